@@ -1,0 +1,26 @@
+# Location stories that take four to nine queries. Fields: docs/datasets.md.
+name: loc_deep
+names_in_vocabulary: 20
+variables_in_vocabulary: 20
+objects_in_vocabulary: 8
+rooms: [5, 6]
+people: [4, 8]
+objects: [0, 0]
+sentences: [19, 23]
+variables: [5, 10]
+depth: [4, 9]
+depth_shares: [0, 0, 0, 0, 38, 30, 20, 9, 2.7, 0.3]
+aliases: false
+paraphrases: false
+variable_skew: -0.45
+crowding: [0.7, 1.0]
+alias_share: 0.4
+defined_aliases: 0.5
+alias_use: 1.0
+variable_reuse: 0.0
+object_events: 0.45
+object_questions: 0.5
+max_readings: 2000
+train_size: null
+validation_size: 5000
+test_size: 2000

@@ -1,0 +1,26 @@
+# Long location stories with few variables. Fields: docs/datasets.md.
+name: loc_long
+names_in_vocabulary: 20
+variables_in_vocabulary: 20
+objects_in_vocabulary: 8
+rooms: [5, 6]
+people: [4, 7]
+objects: [0, 0]
+sentences: [15, 20]
+variables: [0, 3]
+depth: [0, 2]
+depth_shares: [64, 26, 10]
+aliases: false
+paraphrases: false
+variable_skew: 0.58
+crowding: [0.3, 0.7]
+alias_share: 0.4
+defined_aliases: 0.5
+alias_use: 1.0
+variable_reuse: 0.0
+object_events: 0.45
+object_questions: 0.5
+max_readings: 20000
+train_size: null
+validation_size: 5000
+test_size: 2000

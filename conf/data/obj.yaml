@@ -1,0 +1,26 @@
+# People pick up, carry and drop objects. Fields: docs/datasets.md.
+name: obj
+names_in_vocabulary: 20
+variables_in_vocabulary: 20
+objects_in_vocabulary: 8
+rooms: [5, 6]
+people: [2, 4]
+objects: [1, 3]
+sentences: [7, 10]
+variables: [0, 2]
+depth: [0, 2]
+depth_shares: [57, 32, 11]
+aliases: false
+paraphrases: false
+variable_skew: 0.22
+crowding: [0.3, 0.7]
+alias_share: 0.4
+defined_aliases: 0.5
+alias_use: 1.0
+variable_reuse: 0.0
+object_events: 0.45
+object_questions: 0.61
+max_readings: 20000
+train_size: null
+validation_size: 5000
+test_size: 2000

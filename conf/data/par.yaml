@@ -1,0 +1,26 @@
+# Paraphrased location stories with nothing hidden. Fields: docs/datasets.md.
+name: par
+names_in_vocabulary: 20
+variables_in_vocabulary: 20
+objects_in_vocabulary: 8
+rooms: [5, 6]
+people: [3, 4]
+objects: [0, 0]
+sentences: [10, 12]
+variables: [0, 0]
+depth: [0, 0]
+depth_shares: [100]
+aliases: false
+paraphrases: true
+variable_skew: 0.0
+crowding: [0.3, 0.7]
+alias_share: 0.4
+defined_aliases: 0.5
+alias_use: 1.0
+variable_reuse: 0.0
+object_events: 0.45
+object_questions: 0.5
+max_readings: 20000
+train_size: null
+validation_size: 5000
+test_size: 2000

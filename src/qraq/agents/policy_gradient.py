@@ -1,0 +1,105 @@
+"""Learning from reward with GPOMDP, as the paper does.
+
+Departures, all off by default here and set under ``departures`` in conf/train.yaml: entropy bonuses in place
+of uniform exploration, and hindsight.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from qraq.agents.base import Agent, as_action, chosen, entropy, query_scores
+from qraq.episodes.batch import Batch, Observation
+from qraq.episodes.loop import Played
+from qraq.episodes.rules import Rewards
+from qraq.errors import require
+from qraq.networks.base import MASKED, Network, log_softmax
+
+
+def returns_to_go(played: Played, answer_rewards: Tensor, query_reward: Tensor) -> Tensor:
+    """Sum each decision's reward with all later ones: an action earns only what follows it."""
+    episode = played.decisions.episode
+    return answer_rewards[episode] + query_reward * (played.queries[episode] - played.decisions.turn)
+
+
+def exploring(scores: Tensor, exploration: float) -> Tensor:
+    """Log-probabilities of the softmax policy, mixed with a uniform choice among the allowed actions."""
+    log_policy = log_softmax(scores)
+    if not exploration:
+        return log_policy
+    allowed = scores > MASKED / 2
+    mixed = (1 - exploration) * log_policy.exp() + exploration / allowed.sum(1, keepdim=True)
+    return mixed.log().masked_fill(~allowed, MASKED)
+
+
+def sample(log_weights: Tensor) -> Tensor:
+    """Draw from each row's softmax: the first of independent exponential clocks to ring."""
+    clocks = torch.rand_like(log_weights).clamp_(min=1e-10).log_().neg_()
+    return (log_weights - clocks.log_()).argmax(1)
+
+
+class PolicyGradient(Agent):
+    """Each entropy bonus is a pair of weights, for the start and the end of training."""
+
+    baseline: Tensor
+
+    def __init__(
+        self,
+        network: Network,
+        rewards: Rewards,
+        exploration: float = 0.1,
+        baseline_rate: float = 0.05,
+        query_entropy: Sequence[float] = (0.0, 0.0),
+        answer_entropy: Sequence[float] = (0.0, 0.0),
+        hindsight: float = 0.0,
+    ) -> None:
+        super().__init__(network, rewards)
+        require(0 <= exploration <= 1, "departures.exploration", "must be from 0 to 1.")
+        for name, pair in {"query_entropy": query_entropy, "answer_entropy": answer_entropy}.items():
+            require(isinstance(pair, Sequence) and len(pair) == 2, f"departures.{name}", "must be [start, end].")
+        self.exploration, self.baseline_rate, self.hindsight = exploration, baseline_rate, hindsight
+        self.query_entropy, self.answer_entropy = query_entropy, answer_entropy
+        self.register_buffer("baseline", torch.zeros(()))
+
+    def explore(self, observation: Observation) -> Tensor:
+        scores = self(observation)
+        heads = (query_scores(scores), scores.answer)
+        query, room = (sample(exploring(head, self.exploration) if self.exploration else head) for head in heads)
+        return as_action(query, room, scores)
+
+    def loss(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
+        return self.loss_of(batch, self.play(batch, self.explore))
+
+    def loss_of(self, batch: Batch, played: Played) -> tuple[Tensor, dict[str, Tensor]]:
+        episode, _, revealed, action, live = played.decisions
+        size, variables = batch.variables.shape
+        scores = self(batch.observe(episode, revealed))
+        log_query = exploring(query_scores(scores), self.exploration)
+        log_answer = exploring(scores.answer, self.exploration)
+        answers, log_own_answer = action >= variables, chosen(log_answer, played.room[episode])
+
+        returns = returns_to_go(played, self.rewards.for_answer(played.correct), self.query_reward)
+        log_action = chosen(log_query, action.clamp(max=variables)) + answers * log_own_answer
+        gain = (returns - self.baseline) * log_action
+
+        spread = entropy(log_query)
+        gain = gain + self._scheduled(self.query_entropy) * spread
+        gain = gain + self._scheduled(self.answer_entropy) * answers * entropy(log_answer)
+        # A rewarded answer was right all along, so the answer head learns it in earlier states too.
+        gain = gain + self.hindsight * (played.correct[episode] & ~answers) * log_own_answer
+
+        decisions = live.sum()
+        return -(gain * live).sum() / size, {
+            "decisions": decisions,
+            "entropy": (spread.detach() * live).sum() / decisions,
+            "return": returns[:size].mean(),
+            "return_to_go": (returns * live).sum() / decisions,
+        }
+
+    def on_train_batch_end(self, outputs: Any, batch: Batch, index: int) -> None:
+        self.baseline.lerp_(outputs["figures"]["return_to_go"], self.baseline_rate)
+
+    def _scheduled(self, ends: Sequence[float]) -> Tensor:
+        return ends[0] + (ends[1] - ends[0]) * self.progress

@@ -1,0 +1,1 @@
+"""The commands: qraq, qraq-train and qraq-evaluate."""

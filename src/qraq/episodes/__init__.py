@@ -1,0 +1,1 @@
+"""Playing problems and scoring the result."""

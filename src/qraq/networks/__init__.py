@@ -1,0 +1,1 @@
+"""Plain modules from words to scores. They never see a label."""

@@ -1,0 +1,59 @@
+"""Looking words up and summing their vectors."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import embedding_bag
+
+from qraq.story.vocabulary import ID_BITS, IDS
+
+
+def row_lookup(words: Sequence[str], first_row: int = 1) -> Tensor:
+    """From word id to the row of a table that lists ``words``. Padding and other words get row 0.
+
+    Weights are thus tied to spellings, and a checkpoint outlives any change of ids.
+    """
+    rows = torch.zeros(1 << ID_BITS, dtype=torch.int32)
+    rows[[IDS[word] for word in words]] = torch.arange(len(words), dtype=torch.int32) + first_row
+    return rows
+
+
+def look_up(table: Tensor, index: Tensor) -> Tensor:
+    return table.index_select(0, index.flatten()).view(*index.shape, *table.shape[1:])
+
+
+class _SumRows(torch.autograd.Function):
+    """``embedding_bag``, whose backward pass is a bag too: each row sums the gradients of its users.
+
+    That is six times faster on CPU than torch's own.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, table: Tensor, weights: Tensor | None, weighted: Tensor | None) -> Tensor:
+        ctx.save_for_backward(rows, weights)
+        ctx.table_size = len(table)
+        total = embedding_bag(rows, table.detach(), mode="sum")
+        if weighted is not None:
+            total += embedding_bag(rows, weighted.detach(), mode="sum", per_sample_weights=weights)
+        return total
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor, None, Tensor | None]:
+        rows, weights = ctx.saved_tensors
+        bags = torch.arange(len(rows), device=rows.device)[:, None].expand(rows.shape).flatten()
+        ordered, order = rows.flatten().to(torch.uint8 if ctx.table_size <= 256 else torch.int16).sort(stable=True)
+        starts = torch.searchsorted(ordered, torch.arange(ctx.table_size, device=rows.device, dtype=ordered.dtype))
+        users, gradient = bags.index_select(0, order), gradient.contiguous()
+        of_table = embedding_bag(users, gradient, starts, mode="sum")
+        if weights is None:
+            return None, of_table, None, None
+        weights = weights.flatten().index_select(0, order)
+        return None, of_table, None, embedding_bag(users, gradient, starts, mode="sum", per_sample_weights=weights)
+
+
+def sum_rows(rows: Tensor, table: Tensor, weights: Tensor | None = None, weighted: Tensor | None = None) -> Tensor:
+    """``sum_j table[rows_j] + weights_j * weighted[rows_j]``. Shapes: ``[N, L]`` to ``[N, width]``."""
+    total: Tensor = _SumRows.apply(rows, table, weights, weighted)
+    return total

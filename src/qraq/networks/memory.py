@@ -1,0 +1,141 @@
+"""The paper's memory networks: ``base`` uses the last hop, and ``imp`` attends over all hops.
+
+Shapes: B stories, S sentences, L words, K variables, R rooms, d dimensions.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, pad
+
+from qraq.episodes.batch import Observation
+from qraq.errors import require
+from qraq.networks.bags import look_up, row_lookup, sum_rows
+from qraq.networks.base import MASKED, Network, Scores, mask, softmax
+from qraq.networks.hops import run_hops, trainable_blend, trainable_match
+from qraq.story.vocabulary import Vocabulary
+
+
+class SentenceEncoder(nn.Module):
+    """``m_i = sum_j l_j * A[word_ij]``, plus a time vector for events.
+
+    ``l_j[k] = (1 - j/J) - (k/d)(1 - 2j/J)`` equals ``(1 - k/d) + (j/J)(2k/d - 1)``: one plain sum of words
+    and one weighted by ``j/J``. Events older than ``times`` share the oldest time vector.
+    """
+
+    rows: Tensor
+    ramp: Tensor
+
+    def __init__(self, vocabulary: Vocabulary, width: int, times: int, spread: float) -> None:
+        super().__init__()
+        self.words = nn.Parameter(spread * torch.randn(len(vocabulary.words), width))
+        self.times = nn.Parameter(spread * torch.randn(times, width))
+        self.register_buffer("rows", row_lookup(vocabulary.words), persistent=False)
+        self.register_buffer("ramp", torch.arange(1, width + 1) / width, persistent=False)
+
+    def forward(self, words: Tensor, ages: Tensor) -> Tensor:
+        """Shapes: ``[N, L]`` and ``[N]`` to ``[N, d]``."""
+        known, times = len(self.words), len(self.times)
+        time_rows = ages.clamp(max=times).add_(known).mul_(ages.sign())
+        rows = torch.cat([look_up(self.rows, words), time_rows[:, None]], 1)
+        lengths = words.sign().to(self.ramp.dtype) @ self.ramp.new_ones(words.shape[1])
+        places = torch.arange(1, rows.shape[1] + 1, device=words.device)
+        plain = pad(torch.cat([self.words * (1 - self.ramp), self.times]), (0, 0, 1, 0))
+        weighted = pad(self.words * (2 * self.ramp - 1), (0, 0, 1, times))
+        return sum_rows(rows, plain, places / lengths.clamp_(min=1)[:, None], weighted)
+
+    def pretrain(self, words: Tensor, steps: int) -> None:
+        """Train the word vectors so that each word of a sentence can be read back from its vector."""
+        decoder = nn.Linear(self.words.shape[1], words.shape[1] * (1 + len(self.words)))
+        optimizer = torch.optim.Adam([self.words, *decoder.parameters()], lr=0.01)
+        for _ in range(steps):
+            sample = words[torch.randint(len(words), (128,))]
+            logits = decoder(self(sample, torch.zeros_like(sample[:, 0]))).view(sample.numel(), -1)
+            cross_entropy(logits, look_up(self.rows, sample).flatten().long(), ignore_index=0).backward()
+            optimizer.step()
+            optimizer.zero_grad()
+
+
+class Reading(NamedTuple):
+    state: Tensor  # [B, d]
+    memory: Tensor  # [B, 1 + S, d]
+    attention: Tensor  # [B, hops, S]
+
+
+class Reader(nn.Module):
+    def __init__(self, encoder: SentenceEncoder, hops: int, attend_over_hops: bool) -> None:
+        super().__init__()
+        width = encoder.words.shape[1]
+        self.encoder, self.hops, self.attend_over_hops = encoder, hops, attend_over_hops
+        self.hop = nn.Linear(width, width, bias=False)
+
+    def forward(self, observation: Observation) -> Reading:
+        words = observation.words
+        vectors = self.encoder(words.flatten(0, 1), pad(observation.ages, (1, 0)).flatten())
+        vectors = vectors.view(*words.shape[:2], -1)
+        # The question stays among the memories, masked, which saves copying them.
+        absent = pad((words[:, 1:, 0] == 0) * MASKED, (1, 0), value=MASKED)
+        question = vectors[:, 0].contiguous()
+        states, attention = run_hops(question, vectors, absent, self.hop.weight, self.hops)
+        if not self.attend_over_hops:
+            return Reading(states[:, -1], vectors, attention[..., 1:])
+        return Reading(trainable_blend(softmax(trainable_match(question, states)), states), vectors, attention[..., 1:])
+
+
+class MemoryNetwork(Network):
+    """``shared`` and ``confidence`` are departures from the paper; docs/agents.md gives the reasons."""
+
+    room_rows: Tensor
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        attend_over_hops: bool = True,
+        width: int = 50,
+        hops: int = 4,
+        times: int = 24,
+        spread: float = 0.4,
+        pretrain_steps: int = 100,
+        shared: bool = False,
+        confidence: bool = False,
+    ) -> None:
+        super().__init__(vocabulary)
+        for name, value in {"width": width, "hops": hops, "times": times}.items():
+            require(value >= 1, f"model.network.{name}", "must be at least 1.")
+        self.pretrain_steps = pretrain_steps
+        self.readers = nn.ModuleList(
+            Reader(SentenceEncoder(vocabulary, width, times, spread), hops, attend_over_hops)
+            for _ in range(1 if shared else 2)
+        )
+        self.stop = nn.Linear(width, 1)
+        self.answer = nn.Linear(width, len(vocabulary.rooms))
+        self.confidence = nn.Parameter(torch.zeros(())) if confidence else None
+        self.register_buffer("room_rows", row_lookup(vocabulary.rooms, first_row=0).long(), persistent=False)
+
+    def forward(self, observation: Observation) -> Scores:
+        readings = [reader(observation) for reader in self.readers]
+        asking, answering = readings[0], readings[-1]
+        answer = self.answer(answering.state).gather(1, look_up(self.room_rows, observation.rooms))
+        stop = self.stop(asking.state)[:, 0]
+        if self.confidence is not None:
+            top = softmax(mask(answer.detach(), observation.rooms)).amax(1)
+            stop = stop + _CONFIDENCE_SCALE * self.confidence * top
+        matches = trainable_match(asking.state, asking.memory)[:, 1:]
+        return Scores(_pool_by_variable(matches, observation), stop, answer)
+
+    def pretrain(self, words: Tensor) -> None:
+        for module in self.modules():
+            if isinstance(module, SentenceEncoder):
+                module.pretrain(words, self.pretrain_steps)
+
+
+# The useful multiple is near 10, far for an optimiser whose steps are near 0.005.
+_CONFIDENCE_SCALE = 10.0
+
+
+def _pool_by_variable(matches: Tensor, observation: Observation) -> Tensor:
+    """The paper's softmax is over sentences, so a variable gets the log-sum-exp of those that hold it."""
+    peak = matches.detach().amax(1, keepdim=True)
+    weights = (matches - peak).clamp(min=-80).exp()
+    return trainable_match(weights, observation.holds).clamp(min=1e-36).log() + peak

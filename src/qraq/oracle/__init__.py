@@ -1,0 +1,1 @@
+"""The exact oracle: readings, relevance, explanations and query graphs."""

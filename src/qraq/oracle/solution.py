@@ -1,0 +1,161 @@
+"""Everything that the oracle knows about one problem."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qraq.oracle.numbering import Numbering, number
+from qraq.oracle.readings import MAX_READINGS, MAX_SEARCH_STEPS, TOO_MANY_READINGS, Search, list_readings
+from qraq.oracle.relevance import UNKNOWN_DEPTH, Scratch, fill_relevance, find_depth
+from qraq.story.problem import Problem
+from qraq.story.sentences import is_variable, with_article, write_sentence
+from qraq.story.wordings import Kind
+
+
+@dataclass(frozen=True)
+class Readings:
+    """Some of a story's readings: ``values[variable, reading]`` are cells, ``answers[reading]`` rooms."""
+
+    values: NDArray[np.int16]
+    answers: NDArray[np.int16]
+
+    def given(self, replies: dict[int, int]) -> "Readings":
+        keep = np.ones(len(self.answers), np.bool_)
+        for variable, cell in replies.items():
+            keep &= self.values[variable] == cell
+        return Readings(np.ascontiguousarray(self.values[:, keep]), self.answers[keep])
+
+    @property
+    def possible(self) -> list[int]:
+        return sorted(set(self.answers.tolist()))
+
+    def candidates(self, variable: int) -> list[int]:
+        return sorted(set(self.values[variable].tolist()))
+
+    def relevance(self, truth: NDArray[np.int16]) -> NDArray[np.uint16]:
+        variables = len(self.values)
+        table = np.zeros(1 << variables, np.uint16)
+        scratch = Scratch.sized(variables, len(self.answers))
+        fill_relevance(self.values, self.answers, variables, truth, scratch, table)
+        return table
+
+
+def members(mask: int) -> list[int]:
+    return [variable for variable in range(mask.bit_length()) if mask >> variable & 1]
+
+
+class Solution:
+    """Solve a problem, or raise a ``QraqError`` that names the sentence or limit at fault.
+
+    ``revealed`` is a bit mask of variables whose true values have been told.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.numbering = number(problem)
+        self.readings = _search(problem, self.numbering)
+        true_readings = self.readings.given(self.numbering.truth)
+        if not len(true_readings.answers):
+            raise problem.error(-1, self._why_untrue())
+        # Where the truth leaves a value open, any reading that fits it stands in.
+        self.truth = true_readings.values[:, 0].copy()
+        fixed = (true_readings.values == self.truth[:, None]).all(axis=1)
+        self.known = sum(1 << variable for variable, is_fixed in enumerate(fixed) if is_fixed)
+        self.table = self.readings.relevance(self.truth)
+        self.true_answers = self.room_names(true_readings.possible)
+
+    @property
+    def answer(self) -> str | None:
+        return self.true_answers[0] if len(self.true_answers) == 1 else None
+
+    @cached_property
+    def depth(self) -> int | None:
+        depth = find_depth(self.table, len(self.truth), self.known, np.empty(len(self.table), np.int8))
+        return None if depth == UNKNOWN_DEPTH else depth
+
+    @cached_property
+    def values(self) -> dict[str, str]:
+        cells = self.numbering.cells
+        return {variable: cells[cell] for variable, cell in zip(self.problem.variables, self.truth, strict=True)}
+
+    def remaining(self, revealed: int) -> Readings:
+        if not revealed:
+            return self.readings
+        return self.readings.given({variable: self.truth[variable] for variable in members(revealed)})
+
+    def possible_answers(self, revealed: int = 0) -> list[str]:
+        return self.room_names(self.remaining(revealed).possible)
+
+    def relevant(self, revealed: int = 0) -> list[str]:
+        return self.variable_names(int(self.table[revealed]))
+
+    def room_names(self, rooms: list[int]) -> list[str]:
+        return sorted(self.problem.rooms[room] for room in rooms)
+
+    def variable_names(self, mask: int) -> list[str]:
+        return sorted(self.problem.variables[variable] for variable in members(mask))
+
+    def labels(self) -> dict[str, Any]:
+        return {
+            "answer": self.answer,
+            "possible_answers": self.possible_answers(),
+            "relevant": self.relevant(),
+            "depth": self.depth,
+        }
+
+    def require_playable(self) -> "Solution":
+        if self.depth is None:
+            missing = ", ".join(self.variable_names(int(np.bitwise_or.reduce(self.table)) & ~self.known))
+            raise self.problem.error(-1, f"playing needs the true value of {missing}.")
+        return self
+
+    def _why_untrue(self) -> str:
+        readings, earlier = self.readings, ""
+        for variable, cell in sorted(self.numbering.truth.items()):
+            name, cells = self.problem.variables[variable], self.numbering.cells
+            if cell not in (candidates := readings.candidates(variable)):
+                allowed = " or ".join(cells[candidate] for candidate in candidates)
+                break
+            readings, earlier = readings.given({variable: cell}), "with its other values, "
+        return f"the truth says {name} = {cells[cell]}, but {earlier}the story allows only {allowed}."
+
+
+def _list(numbering: Numbering, sentences: int, subject: int) -> tuple[int, int, Search]:
+    people, cells = len(numbering.people), len(numbering.cells)
+    search = Search.sized(sentences, cells, MAX_READINGS)
+    count, held, _ = list_readings(numbering.story[:sentences], people, cells, subject, search)
+    return count, held, search
+
+
+def _search(problem: Problem, numbering: Numbering) -> Readings:
+    count, held, search = _list(numbering, len(problem.sentences), numbering.subject)
+    if count == TOO_MANY_READINGS:
+        raise problem.error(-2, f"the story is past the limit of {MAX_READINGS:,} readings.")
+    if count < 0:
+        raise problem.error(-2, f"finding the readings is past the limit of {MAX_SEARCH_STEPS:,} search steps.")
+    if count == 0:
+        text = write_sentence(problem.sentences[held])
+        raise problem.error(held, f'"{text}" cannot hold: {_why_impossible(problem, numbering, held)}.')
+    return Readings(search.values[: len(problem.variables), :count].copy(), search.answers[:count].copy())
+
+
+def _why_impossible(problem: Problem, numbering: Numbering, index: int) -> str:
+    sentence = problem.sentences[index]
+    who, what = sentence.who, with_article(sentence.what)
+    if sentence.kind == Kind.MOVE and not is_variable(who):
+        count, _, search = _list(numbering, index, numbering.people.index(who))
+        rooms = sorted({problem.rooms[room] for room in search.answers[: max(count, 0)] if room >= 0})
+        if rooms and sentence.origin not in rooms:
+            return f"{who} is in the {' or the '.join(rooms)} by then"
+    return {
+        Kind.PLACE_PERSON: f"nobody is left for {who} to be" if is_variable(who) else f"{who} was placed before",
+        Kind.PLACE_OBJECT: f"{what} was placed before",
+        Kind.ALIAS: f"{who} stands for someone else",
+        Kind.MOVE: f"{who} cannot be in the {sentence.origin} by then",
+        Kind.GO: f"{who} has not been placed by then",
+        Kind.PICK_UP: f"{what} is held already, or is not where {who} is",
+        Kind.DROP: f"{who} cannot be holding {what} by then",
+    }[sentence.kind]

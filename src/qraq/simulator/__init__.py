@@ -1,0 +1,1 @@
+"""Drawing problems that fit a dataset."""

@@ -1,0 +1,1 @@
+"""What a problem is: sentences, wordings, vocabulary and files."""

@@ -1,0 +1,127 @@
+"""A story with its question and whatever is known of the truth."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from qraq.errors import QraqError
+from qraq.story.sentences import Sentence, is_variable, read_sentence, tidy, write_sentence
+from qraq.story.wordings import CONTEXT_KINDS, QUESTION_KINDS
+
+MAX_SENTENCES = 2000
+MAX_VARIABLES = 16
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Each person, object, room and variable has one spelling throughout."""
+
+    sentences: tuple[Sentence, ...]
+    question: Sentence
+    truth: Mapping[str, str] = field(default_factory=dict)
+    id: str = field(default="", compare=False)
+    # For errors: where each sentence, then the question, then the truth was written.
+    places: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+    @cached_property
+    def variables(self) -> list[str]:
+        """In order of appearance."""
+        mentions = (word for sentence in self.sentences for word in (sentence.who, sentence.what))
+        return list(dict.fromkeys(filter(is_variable, mentions)))
+
+    @cached_property
+    def rooms(self) -> list[str]:
+        """In order of appearance."""
+        mentions = (word for sentence in self.sentences for word in (sentence.origin, sentence.room))
+        return list(dict.fromkeys(filter(None, mentions)))
+
+    @property
+    def context_size(self) -> int:
+        """How many sentences come before the first event."""
+        events = (i for i, sentence in enumerate(self.sentences) if sentence.kind not in CONTEXT_KINDS)
+        return next(events, len(self.sentences))
+
+    def revealing(self, replies: Mapping[str, str]) -> list[Sentence]:
+        """The sentences and the question, with each reply in place of its variable."""
+        return [
+            sentence._replace(
+                who=replies.get(sentence.who, sentence.who), what=replies.get(sentence.what, sentence.what)
+            )
+            if sentence.who in replies or sentence.what in replies
+            else sentence
+            for sentence in (*self.sentences, self.question)
+        ]
+
+    def text(self, replies: Mapping[str, str] | None = None) -> str:
+        """The story and its question, a sentence a line."""
+        return "\n".join(map(write_sentence, self.revealing(replies or {})))
+
+    def error(self, index: int, reason: str) -> QraqError:
+        """An error at a sentence. Index -2 is the question and -1 the truth."""
+        return QraqError(f"{self.places[index] if self.places else self.id or 'problem'}: {reason}")
+
+
+def read_problem(
+    texts: Sequence[str], truth: Sequence[tuple[str, str]], places: Sequence[str], problem_id: str = ""
+) -> Problem:
+    """Read sentences that end with the question. ``places`` has one entry a text, and one for the truth."""
+    if len(texts) > MAX_SENTENCES + 1:
+        raise QraqError(f"{places[MAX_SENTENCES]}: the story is past the limit of {MAX_SENTENCES} sentences.")
+    spellings = _Spellings()
+    sentences = []
+    for text, place in zip(texts, places, strict=False):
+        try:
+            sentences.append(spellings.unify(read_sentence(text)))
+        except QraqError as error:
+            raise QraqError(f"{place}: {error}") from None
+        if sentences[-1].kind in QUESTION_KINDS and len(sentences) < len(texts):
+            raise QraqError(f'{place}: "{tidy(text)}" is a question; a story has one, and it comes last.')
+    if sentences[-1].kind not in QUESTION_KINDS:
+        raise QraqError(f'{places[-2]}: the story must end with a question, such as "Where is Ada?"')
+    try:
+        values = spellings.unify_truth(truth)
+    except QraqError as error:
+        raise QraqError(f"{places[-1]}: {error}") from None
+    return Problem(tuple(sentences[:-1]), sentences[-1], values, problem_id, tuple(places))
+
+
+class _Spellings:
+    """Gives each word the spelling that it first had, so that letter case makes no difference."""
+
+    _ROLES = ("person", "object", "room", "room", "person")
+
+    def __init__(self) -> None:
+        self.first: dict[tuple[str, str], str] = {}
+        self.variable_roles: dict[str, str] = {}
+
+    def spell(self, role: str, word: str) -> str:
+        if not is_variable(word):
+            return self.first.setdefault((role, word.casefold()), word)
+        word = self.first.setdefault(("variable", word.casefold()), word)
+        if self.variable_roles.setdefault(word, role) != role:
+            raise QraqError(f"{word} stands for a person in one place and for an object in another.")
+        if len(self.variable_roles) > MAX_VARIABLES:
+            raise QraqError(f"{word} takes the story past the limit of {MAX_VARIABLES} variables.")
+        return word
+
+    def unify(self, sentence: Sentence) -> Sentence:
+        fields = zip(self._ROLES, sentence.mentions, strict=True)
+        return Sentence(sentence.wording, *(word and self.spell(role, word) for role, word in fields))
+
+    def unify_truth(self, truth: Sequence[tuple[str, str]]) -> dict[str, str]:
+        values: dict[str, str] = {}
+        for given, text in truth:
+            variable = self.first.get(("variable", tidy(given).casefold()))
+            if variable is None:
+                raise QraqError(f"the truth gives a value to {given}, which is no variable of the story.")
+            role, value = self.variable_roles[variable], without_article(tidy(text))
+            if not value or is_variable(value) or (role == "person" and " " in value):
+                raise QraqError(f'{variable} stands for one {role}, which "{text}" is not.')
+            value = self.spell(role, value)
+            if values.setdefault(variable, value) != value:
+                raise QraqError(f"the truth gives {variable} two values: {values[variable]} and {value}.")
+        return values
+
+
+def without_article(noun: str) -> str:
+    return noun[len("the ") :] if noun.lower().startswith("the ") else noun

@@ -1,0 +1,1 @@
+"""Putting a run together: data, callbacks, checkpoints and logs."""

@@ -15,6 +15,7 @@ from qraq.episodes.metrics import Outcome, summarise
 from qraq.episodes.rules import Rewards
 from qraq.networks.base import Network, Scores, mask
 from qraq.simulator.stream import derive_seed
+from qraq.story.vocabulary import Vocabulary
 
 _WARM_UP = 0.02  # share of training over which the learning rate rises
 _FINAL_RATE = 0.01
@@ -45,8 +46,14 @@ class Agent(pl.LightningModule):
         # Tensors, so that checkpoints keep them and a compiled step sees them change.
         self.register_buffer("progress", torch.zeros(()))
         self.register_buffer("query_reward", torch.tensor(float(rewards.query)))
+        self.step = 0  # batches trained on
         self.validation: dict[str, Any] = {}
         self._outcomes: list[Outcome] = []
+
+    @property
+    def known_words(self) -> Vocabulary | None:
+        """The words into which a problem must be put for this agent, if it needs any."""
+        return None if self.network.takes_any_names else self.network.vocabulary
 
     def forward(self, observation: Observation) -> Scores:
         query, stop, answer = self.network(observation)
@@ -64,6 +71,7 @@ class Agent(pl.LightningModule):
     @torch.no_grad()
     def play(self, batch: Batch, choose: Callable[[Observation], Tensor] | None = None) -> Played:
         """Play greedily, or for training with ``choose``."""
+        batch = batch if choose else batch.to(self.device)
         fixed_shapes = choose is not None and self.plan.fixed_shapes
         return play(batch, partial(_observe_and_choose, batch, choose or self.act), fixed_shapes)
 
@@ -74,17 +82,26 @@ class Agent(pl.LightningModule):
     def on_fit_start(self) -> None:
         self._loss = torch.compile(self.loss, mode="reduce-overhead") if self.plan.compile else self.loss
         if self.device.type == "cuda":
-            torch.cuda.manual_seed(derive_seed("device", self.plan.seed, self.global_rank, float(self.progress)))
+            torch.cuda.manual_seed(derive_seed("device", self.plan.seed, self.global_rank, self.step))
 
     def on_train_batch_start(self, batch: Batch, index: int) -> None:
         """Everything that varies is a function of the step, so a resumed run needs no more than that."""
-        step = self.global_step
+        step = self.step
         torch.default_generator.manual_seed(derive_seed("step", self.plan.seed, self.global_rank, step))
         self.progress.fill_(step / self.plan.steps)
         rate = learning_rate_factor(step, self.plan.steps) if self.plan.decay else 1.0
         optimizer = self.trainer.optimizers[0]
         for group in optimizer.param_groups:
             group["lr"] = rate * optimizer.defaults["lr"]
+
+    def on_train_batch_end(self, outputs: Any, batch: Batch, index: int) -> None:
+        self.step += 1
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        checkpoint["global_step"] = self.step
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self.step = checkpoint["global_step"]
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         return self.plan.optimizer(self.parameters())

@@ -99,6 +99,7 @@ class PolicyGradient(Agent):
         }
 
     def on_train_batch_end(self, outputs: Any, batch: Batch, index: int) -> None:
+        super().on_train_batch_end(outputs, batch, index)
         self.baseline.lerp_(outputs["figures"]["return_to_go"], self.baseline_rate)
 
     def _scheduled(self, ends: Sequence[float]) -> Tensor:

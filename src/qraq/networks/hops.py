@@ -14,13 +14,22 @@ from torch import Tensor
 from qraq.networks.base import softmax
 
 
+def _is_small(memory: Tensor) -> bool:
+    """Below this size ``bmm`` leaves BLAS for a plain loop, which is slower than multiplying and summing."""
+    return memory.shape[1] * memory.shape[2] < 400
+
+
 def match(vector: Tensor, memory: Tensor) -> Tensor:
     """Each memory's dot product with a vector. Shapes: ``[B, d]`` and ``[B, S, d]`` to ``[B, S]``."""
+    if _is_small(memory):
+        return (vector[:, None] * memory).sum(2)
     return torch.bmm(vector[:, None], memory.mT)[:, 0]
 
 
 def blend(weights: Tensor, memory: Tensor) -> Tensor:
     """Shapes: ``[B, S]`` and ``[B, S, d]`` to ``[B, d]``."""
+    if _is_small(memory):
+        return (weights.contiguous()[:, :, None] * memory).sum(1)
     return torch.bmm(weights.contiguous()[:, None], memory)[:, 0]
 
 

@@ -47,7 +47,8 @@ class SlotNetwork(Network):
         self.stop = nn.Linear(hidden, 2)
 
     def forward(self, observation: Observation) -> Scores:
-        mentions = find_mentions(observation.words[:, 1:])
+        # The question is read as a sentence too: its subject needs a slot even if the story never names them.
+        mentions = find_mentions(observation.words)
         question = observation.words[:, 0]
         asked = mentions.slots_of((question * (question & CLASS_MASK).sign()).amax(1, keepdim=True))[:, 0]
         sentences, slots = self._encode(mentions), self._start(mentions, asked)

@@ -19,7 +19,7 @@ class Problem:
     sentences: tuple[Sentence, ...]
     question: Sentence
     truth: Mapping[str, str] = field(default_factory=dict)
-    id: str = field(default="", compare=False)
+    id: str | int = field(default="", compare=False)
     # For errors: where each sentence, then the question, then the truth was written.
     places: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
@@ -62,7 +62,7 @@ class Problem:
 
 
 def read_problem(
-    texts: Sequence[str], truth: Sequence[tuple[str, str]], places: Sequence[str], problem_id: str = ""
+    texts: Sequence[str], truth: Sequence[tuple[str, str]], places: Sequence[str], problem_id: str | int = ""
 ) -> Problem:
     """Read sentences that end with the question. ``places`` has one entry a text, and one for the truth."""
     if len(texts) > MAX_SENTENCES + 1:

@@ -1,0 +1,26 @@
+defaults:
+  - _self_
+  - run
+  - data: alias
+  - reward: paper  # each model names its own
+  - trainer: cpu
+  - model: impRL
+  - optional tuned@_global_: ${model}/${data}
+  - experiment: null
+
+recipe: default  # a label for reports
+episodes: ???  # the model sets these three
+batch_size: ???
+validate_every: ???  # episodes; a run validates at least ten times
+patience: null  # stop after this many validations without a new best
+also_test: []  # other datasets to test the best checkpoint on
+
+# Where we depart from the paper's method. experiment=paper turns them all off; see docs/agents.md.
+departures:
+  shared_network: true
+  decay: true
+  confidence: true
+  exploration: 0.0
+  query_entropy: [1.0, 0.3]
+  answer_entropy: [0.5, 0.0]
+  hindsight: 3.0

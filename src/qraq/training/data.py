@@ -1,0 +1,95 @@
+"""The DataModule: freshly simulated problems for training, and fixed ones for validation."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pytorch_lightning as pl
+from numpy.typing import NDArray
+from torch.utils.data import DataLoader, Dataset
+
+from qraq.episodes.batch import Batch
+from qraq.simulator.spec import DatasetSpec
+from qraq.simulator.stream import ProblemStream, derive_seed, fixed_split
+
+_VALIDATION_SENTENCES = 12_000  # a batch
+_MIN_ROUNDS = 10
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How a run's episodes are cut up. A round is one Lightning epoch, and ends with validation."""
+
+    episodes: int
+    batch_size: int  # over all ranks
+    validate_every: int  # episodes
+    ranks: int = 1
+
+    @property
+    def steps(self) -> int:
+        return -(-self.episodes // self.batch_size)
+
+    def round_from(self, step: int) -> range:
+        """The steps left in the round that ``step`` is in."""
+        length = max(1, min(self.validate_every // self.batch_size, self.steps // _MIN_ROUNDS))
+        return range(step, min((step // length + 1) * length, self.steps))
+
+    def episodes_by(self, step: int) -> int:
+        """How many each rank has played before ``step``."""
+        return -(-min(step * self.batch_size, self.episodes) // self.ranks)
+
+
+@lru_cache(maxsize=2)
+def _shuffled(size: int, seed: int, lap: int) -> NDArray[np.int64]:
+    return np.random.default_rng(derive_seed("pool", seed, lap)).permutation(size)
+
+
+class TrainingBatches(Dataset[Batch]):
+    """The batch for each step. It depends on nothing read before, so resuming replays nothing."""
+
+    def __init__(self, spec: DatasetSpec, schedule: Schedule, seed: int, rank: int) -> None:
+        self.schedule, self.seed, self.rank = schedule, seed, rank
+        self.stream = ProblemStream(spec, "train", seed, rank)
+        self.pool = fixed_split(spec, "train") if spec.train_size else None
+
+    def __getitem__(self, step: int) -> Batch:
+        start, stop = self.schedule.episodes_by(step), self.schedule.episodes_by(step + 1)
+        if self.pool is None:
+            return Batch.of(self.stream.read(start, stop))
+        laps, places = np.divmod(np.arange(start, stop) * self.schedule.ranks + self.rank, self.pool.size)
+        rows = [_shuffled(self.pool.size, self.seed, int(lap))[places[laps == lap]] for lap in np.unique(laps)]
+        return Batch.of(self.pool.take(np.concatenate(rows)))
+
+
+def _as_it_is(batch: Any) -> Any:
+    return batch
+
+
+class QraqData(pl.LightningDataModule):
+    def __init__(self, spec: DatasetSpec, schedule: Schedule, seed: int, rank: int = 0, workers: int = 0) -> None:
+        super().__init__()
+        self.schedule, self.workers = schedule, workers
+        self.training = TrainingBatches(spec, schedule, seed, rank)
+        self.validation = self._fixed_batches(spec, "validation")
+        self.spec = spec
+
+    @staticmethod
+    def _fixed_batches(spec: DatasetSpec, split: str) -> list[Batch]:
+        problems, size = fixed_split(spec, split), max(1, _VALIDATION_SENTENCES // spec.sentences[1])
+        return [Batch.of(problems.take(slice(start, start + size))) for start in range(0, problems.size, size)]
+
+    def train_dataloader(self) -> DataLoader[Batch]:
+        """The rest of the current round."""
+        trainer: Any = self.trainer
+        steps = self.schedule.round_from(trainer.lightning_module.step if trainer else 0)
+        on_gpu = trainer is not None and trainer.strategy.root_device.type == "cuda"
+        return DataLoader(
+            self.training, None, sampler=steps, collate_fn=_as_it_is, num_workers=self.workers, pin_memory=on_gpu
+        )
+
+    def val_dataloader(self) -> DataLoader[Batch]:
+        return DataLoader(self.validation, None, collate_fn=_as_it_is)  # type: ignore[arg-type]
+
+    def test_dataloader(self) -> DataLoader[Batch]:
+        return DataLoader(self._fixed_batches(self.spec, "test"), None, collate_fn=_as_it_is)  # type: ignore[arg-type]

@@ -1,0 +1,84 @@
+"""A run's folder: one writer at a time, and never over another run's results."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+from filelock import FileLock, Timeout
+
+from qraq.errors import QraqError
+from qraq.saving import save, save_json
+from qraq.training.interruption import scheduler_job
+
+FORMAT_VERSION = 1
+_RESULTS = ("config.yaml", "metrics.json", "trajectories.jsonl", "checkpoints", "curves.csv", "run.json")
+# Settings that say where and how fast a run goes, not what it computes.
+_INCIDENTAL = (
+    *("run_dir", "resume", "logger", "threads", "loader_workers", "compile", "trainer.accelerator"),
+    *("llm.concurrency", "llm.timeout", "llm.max_retries", "llm.key_variable", "llm.base_url"),
+)
+
+
+def settings(config: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """What makes a run the run that it is, under dotted names."""
+    flat = {}
+    for key, value in config.items():
+        if (name := f"{prefix}{key}") not in _INCIDENTAL:
+            flat |= settings(value, f"{name}.") if isinstance(value, dict) else {name: value}
+    return flat
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    path = folder / "config.yaml"
+    try:
+        return dict(yaml.safe_load(path.read_bytes()))
+    except (OSError, yaml.YAMLError, TypeError, ValueError):
+        raise QraqError(f"{path}: is missing or damaged.") from None
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, TypeError, ValueError):
+        raise QraqError(f"{path}: is missing or damaged.") from None
+
+
+def _refuse_changes(folder: Path, config: dict[str, Any]) -> None:
+    then, now = settings(read_config(folder)), settings(config)
+    changed = [name for name in then | now if then.get(name) != now.get(name)]
+    if changed:
+        # Another model or dataset changes many fields, and its name says it best.
+        named = [name for name in changed if name.endswith(".name")] or changed
+        changes = "; ".join(f"{name} was {then.get(name)} and is now {now.get(name)}" for name in named[:4])
+        raise QraqError(f"{folder}: cannot resume a different run: {changes}.")
+
+
+@contextmanager
+def claim(config: dict[str, Any]) -> Iterator[str]:
+    """Hold ``run_dir`` for a new run, or for the same one if it resumes. Gives the run's lasting id."""
+    folder = Path(config["run_dir"])
+    lock = FileLock(folder / ".lock", blocking=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise QraqError(f"{folder}: another run is writing here.") from None
+    except OSError as error:
+        raise QraqError(f"{folder}: cannot be used as run_dir ({error.strerror}).") from None
+    try:
+        job, identity_file = scheduler_job(), folder / "run.json"
+        identity = read_json(identity_file) if identity_file.exists() else {"id": secrets.token_hex(6), "job": None}
+        if any((folder / name).exists() for name in _RESULTS):
+            if not (config["resume"] or (job and job == identity["job"])):
+                raise QraqError(f"{folder}: already holds a run. Add resume=true to continue it, or choose another run_dir.")
+            _refuse_changes(folder, config)
+        else:
+            save(folder / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
+        save_json(identity_file, identity | {"format_version": FORMAT_VERSION, "job": job})
+        yield identity["id"]
+    finally:
+        lock.release()

@@ -1,0 +1,35 @@
+"""The learning curves as a picture, for people without wandb."""
+
+import io
+import math
+from typing import Any
+
+from qraq.episodes.metrics import METRICS
+
+
+def draw_curves(rows: list[dict[str, Any]], title: str, switch: int | None) -> bytes:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import EngFormatter
+
+    panels = {
+        "Validation metrics": [f"val/{name}" for name in METRICS],
+        "Validation completeness by depth": [name for name in rows[0] if name.startswith("val_completeness/")],
+        "Validation return and queries": ["val/return", "val/mean_queries"],
+        "Training": [name for name in ("train/loss", "train/entropy") if name in rows[0]],
+    }
+    figure = Figure(figsize=(11, 7), layout="constrained")
+    figure.suptitle(title, parse_math=False)
+    episodes = [row["episodes"] for row in rows]
+    for axes, (heading, names) in zip(figure.subplots(2, 2).flat, panels.items(), strict=True):
+        for name in names:
+            values = [math.nan if row[name] is None else row[name] for row in rows]
+            axes.plot(episodes, values, label=name.split("/")[1].replace("_", " "))
+        if switch is not None:
+            axes.axvline(switch, color="grey", linestyle=":", label="reward switch")
+        axes.set(title=heading, xlabel="episodes")
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.grid(alpha=0.3)
+        axes.legend(fontsize="small")
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=100)
+    return picture.getvalue()

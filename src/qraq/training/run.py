@@ -1,0 +1,80 @@
+"""One training run, from its config to its ``metrics.json``."""
+
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from qraq.agents.base import Agent
+from qraq.episodes.evaluation import as_json_lines, evaluate, reference_metrics
+from qraq.oracle.solution import Solution
+from qraq.saving import save, save_json
+from qraq.simulator.records import split_problems
+from qraq.simulator.spec import DatasetSpec, load_spec
+from qraq.story.files import fingerprint
+from qraq.training.checkpoint import load_agent
+from qraq.training.fitting import Fitting
+from qraq.training.folder import claim, read_json
+from qraq.training.interruption import Interruption
+from qraq.training.keeper import Keeper
+from qraq.training.picture import draw_curves
+from qraq.training.provenance import provenance
+from qraq.training.ranks import other_ranks
+from qraq.training.tracking import log_test, wandb_run
+
+
+def train(config: dict[str, Any]) -> dict[str, Any]:
+    """Train, test the best checkpoint, and return the metrics. A finished run that resumes is left as it is."""
+    folder, source = Path(config["run_dir"]), provenance(config)
+    fitting = Fitting(config, time.perf_counter())
+    other_datasets = [load_spec(name) for name in config["also_test"]]
+    with claim(config) as run_id:
+        if (folder / "metrics.json").exists():
+            print(f"{folder}: already finished.", file=sys.stderr)
+            return read_json(folder / "metrics.json")
+        advice = f"The run is saved. To continue, repeat the command with resume=true (its folder is {folder})."
+        with Interruption(advice) as interruption, wandb_run(config, run_id, fitting.title) as logger:
+            with other_ranks(config) as rank:
+                keeper = fitting.fit(rank, interruption, logger)
+            agent, _ = load_agent(folder / "checkpoints" / "best.ckpt")
+            solutions = _test_set(fitting.spec)
+            metrics, trajectories = evaluate(agent.play, solutions, agent.known_words)
+            metrics |= _describe(fitting, keeper) | source
+            metrics["fingerprint"] = fingerprint(solution.problem for solution in solutions)
+            metrics["reference"] = reference_metrics(solutions)
+            metrics["also_test"] = {spec.name: _test_on(agent, spec) for spec in other_datasets}
+            if logger:
+                log_test(logger, metrics, solutions, trajectories)
+            save(folder / "trajectories.jsonl", as_json_lines(trajectories))
+            save(folder / "curves.png", draw_curves(fitting.history.rows, fitting.title, metrics["switch_episodes"]))
+            save_json(folder / "metrics.json", metrics)  # last, since it marks the run as finished
+    return metrics
+
+
+def _test_set(spec: DatasetSpec) -> list[Solution]:
+    return list(map(Solution, split_problems(spec, "test")))
+
+
+def _test_on(agent: Agent, spec: DatasetSpec) -> dict[str, Any]:
+    solutions = _test_set(spec)
+    metrics, _ = evaluate(agent.play, solutions, agent.known_words)
+    return metrics | {"fingerprint": fingerprint(solution.problem for solution in solutions)}
+
+
+def _describe(fitting: Fitting, keeper: Keeper) -> dict[str, Any]:
+    config, history, schedule = fitting.config, fitting.history, fitting.schedule
+    switch = fitting.curriculum.switched_at
+    return {
+        "model": config["model"]["name"],
+        "data": fitting.spec.name,
+        "recipe": config["recipe"],
+        "seed": config["seed"],
+        "episodes": history.rows[-1]["episodes"],
+        "decisions": history.decisions,
+        "train_seconds": history.seconds,
+        "waiting_seconds": history.waiting_seconds,
+        "switch_episodes": None if switch is None else schedule.episodes_by(switch) * schedule.ranks,
+        "best_episodes": keeper.best_episodes,
+        "validation_completeness": keeper.best,
+        "validation_fingerprint": fingerprint(split_problems(fitting.spec, "validation")),
+    }

@@ -6,7 +6,6 @@ import numpy as np
 
 from qraq.oracle.solution import Solution
 from qraq.story.arrays import ProblemArrays
-from qraq.story.sentences import is_variable
 from qraq.story.vocabulary import IDS, Vocabulary, WordClass, word_id
 
 # A batch is padded to its longest story and largest table, so these bound its memory.
@@ -51,10 +50,9 @@ def encode(solutions: Sequence[Solution], known: Vocabulary | None = None) -> Pr
             for s in (problem.question, *problem.sentences)
         ]
         arrays.ages[at, context:length] = np.arange(length - context, 0, -1)
-        objects = {sentence.what for sentence in problem.sentences if is_variable(sentence.what)}
         for slot, (variable, value) in enumerate(solution.values.items()):
             arrays.variables[at, slot] = variables[variable]
-            arrays.values[at, slot] = (what if variable in objects else who)[value]
+            arrays.values[at, slot] = (what if variable in problem.object_variables else who)[value]
         arrays.rooms[at, : len(problem.rooms)] = [rooms[room] for room in problem.rooms]
         arrays.possible[at, solution.readings.possible] = True
         arrays.answer[at] = problem.rooms.index(str(solution.answer))

@@ -15,6 +15,7 @@ from qraq.story.wordings import Kind
 @dataclass(frozen=True)
 class Numbering:
     people: list[str]
+    strangers: list[str]  # the stand-ins among them
     objects: list[str]
     story: NDArray[np.int64]
     subject: int
@@ -26,8 +27,8 @@ class Numbering:
 
 
 def number(problem: Problem) -> Numbering:
-    object_variables = {sentence.what for sentence in problem.sentences if is_variable(sentence.what)}
-    people, objects = _cast(problem, object_variables), _objects(problem)
+    (cast, strangers), objects = _cast(problem), _objects(problem)
+    people = cast + strangers
     variables = {variable: ~index for index, variable in enumerate(problem.variables)}
     who = {name: cell for cell, name in enumerate(people)} | variables | {"": 0}
     what = {name: cell for cell, name in enumerate(objects, len(people))} | variables | {"": 0}
@@ -35,17 +36,17 @@ def number(problem: Problem) -> Numbering:
     rows = [(s.kind, who[s.who], what[s.what], rooms[s.origin], rooms[s.room], who[s.name]) for s in problem.sentences]
     truth = {}
     for variable, value in problem.truth.items():
-        cells, role = (what, "object") if variable in object_variables else (who, "person")
+        cells, role = (what, "object") if variable in problem.object_variables else (who, "person")
         if value not in cells:
             raise problem.error(-1, f"the truth says {variable} = {value}, but the story has no such {role}.")
         truth[~variables[variable]] = cells[value]
     question = problem.question
     subject = who[question.who] if question.who else what[question.what]
-    return Numbering(people, objects, np.array(rows, np.int64).reshape(-1, ROW), subject, truth)
+    return Numbering(people, strangers, objects, np.array(rows, np.int64).reshape(-1, ROW), subject, truth)
 
 
-def _cast(problem: Problem, object_variables: set[str]) -> list[str]:
-    """Everyone placed: the named, then the unseen whom the truth names, then stand-ins for the rest."""
+def _cast(problem: Problem) -> tuple[list[str], list[str]]:
+    """Everyone placed: those whom the story or the truth names, and stand-ins for the rest."""
     definitions = {s.who: s.name for s in reversed(problem.sentences) if s.kind == Kind.ALIAS}
     placed = [definitions.get(s.who, s.who) for s in problem.sentences if s.kind == Kind.PLACE_PERSON]
     cast = dict.fromkeys(name for name in placed if not is_variable(name))
@@ -55,9 +56,9 @@ def _cast(problem: Problem, object_variables: set[str]) -> list[str]:
                 if len(cast) == len(placed):
                     raise problem.error(index, f"{name} is never placed in a room.")
                 cast[name] = None
-    cast |= dict.fromkeys(value for key, value in problem.truth.items() if key not in object_variables)
+    cast |= dict.fromkeys(value for key, value in problem.truth.items() if key not in problem.object_variables)
     stand_ins = (name for n in count(1) if (name := f"Stranger{n}") not in cast)
-    return [*cast, *islice(stand_ins, len(placed))][: len(placed)]
+    return list(cast)[: len(placed)], list(islice(stand_ins, max(0, len(placed) - len(cast))))
 
 
 def _objects(problem: Problem) -> list[str]:

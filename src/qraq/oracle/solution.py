@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from qraq.oracle.numbering import Numbering, number
 from qraq.oracle.readings import MAX_READINGS, MAX_SEARCH_STEPS, TOO_MANY_READINGS, Search, list_readings
 from qraq.oracle.relevance import UNKNOWN_DEPTH, Scratch, fill_relevance, find_depth
-from qraq.story.problem import Problem
+from qraq.story.problem import Problem, without_article
 from qraq.story.sentences import is_variable, with_article, write_sentence
 from qraq.story.wordings import Kind
 
@@ -26,6 +26,9 @@ class Readings:
         keep = np.ones(len(self.answers), np.bool_)
         for variable, cell in replies.items():
             keep &= self.values[variable] == cell
+        return self.where(keep)
+
+    def where(self, keep: NDArray[np.bool_]) -> "Readings":
         return Readings(np.ascontiguousarray(self.values[:, keep]), self.answers[keep])
 
     @property
@@ -60,6 +63,8 @@ class Solution:
         true_readings = self.readings.given(self.numbering.truth)
         if not len(true_readings.answers):
             raise problem.error(-1, self._why_untrue())
+        for stated in problem.stated_answers:
+            true_readings = self._answering(true_readings, stated)
         # Where the truth leaves a value open, any reading that fits it stands in.
         self.truth = true_readings.values[:, 0].copy()
         fixed = (true_readings.values == self.truth[:, None]).all(axis=1)
@@ -111,6 +116,15 @@ class Solution:
             missing = ", ".join(self.variable_names(int(np.bitwise_or.reduce(self.table)) & ~self.known))
             raise self.problem.error(-1, f"playing needs the true value of {missing}.")
         return self
+
+    def _answering(self, readings: Readings, stated: str) -> Readings:
+        """The readings that fit an answer given with the truth."""
+        wanted = without_article(stated).casefold()
+        keep = np.isin(readings.answers, [i for i, room in enumerate(self.problem.rooms) if room.casefold() == wanted])
+        if not keep.any():
+            allowed = " or the ".join(self.room_names(readings.possible))
+            raise self.problem.error(-1, f"the truth says answer = {stated}, but it can only be the {allowed}.")
+        return readings.where(keep)
 
     def _why_untrue(self) -> str:
         readings, earlier = self.readings, ""

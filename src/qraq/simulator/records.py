@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from qraq.simulator.spec import DatasetSpec
-from qraq.simulator.stream import ProblemStream
+from qraq.simulator.stream import BLOCK, ProblemStream
 from qraq.story.arrays import ROW, ProblemArrays
 from qraq.story.problem import Problem
 from qraq.story.sentences import Sentence, write_sentence
@@ -38,19 +38,21 @@ def _truths(arrays: ProblemArrays) -> Iterator[dict[str, str]]:
         yield {SPELLING[name]: SPELLING[value] for name, value in zip(variables, values, strict=True) if name}
 
 
-def id_prefix(stream: ProblemStream) -> str:
+def _id_prefix(stream: ProblemStream) -> str:
     if stream.split == "train":
         return f"{stream.spec.name}-{stream.seed}"
     return f"{stream.spec.name}-{stream.split}" + (f"-{stream.seed}" if stream.seed else "")
 
 
-def problems(stream: ProblemStream, stop: int, start: int = 0) -> Iterator[Problem]:
-    prefix = id_prefix(stream)
-    for arrays in stream.blocks(start, stop):
-        for (question, *story), truth in zip(_packed(arrays), _truths(arrays), strict=True):
-            sentences = tuple(map(_sentence, filter(None, story)))
-            yield Problem(sentences, _sentence(question), truth, f"{prefix}-{start}")
-            start += 1
+def as_problems(stream: ProblemStream, arrays: ProblemArrays, start: int) -> Iterator[Problem]:
+    prefix = _id_prefix(stream)
+    for index, ((question, *story), truth) in enumerate(zip(_packed(arrays), _truths(arrays), strict=True), start):
+        yield Problem(tuple(map(_sentence, filter(None, story))), _sentence(question), truth, f"{prefix}-{index}")
+
+
+def problems(stream: ProblemStream, count: int) -> Iterator[Problem]:
+    for block, arrays in enumerate(stream.blocks(0, count)):
+        yield from as_problems(stream, arrays, block * BLOCK)
 
 
 def split_problems(spec: DatasetSpec, split: str) -> Iterator[Problem]:
@@ -59,7 +61,7 @@ def split_problems(spec: DatasetSpec, split: str) -> Iterator[Problem]:
 
 def records(stream: ProblemStream, count: int) -> Iterator[dict[str, Any]]:
     """The lines of a problem file."""
-    prefix, index = id_prefix(stream), 0
+    prefix, index = _id_prefix(stream), 0
     for arrays in stream.blocks(0, count):
         columns = (arrays.ages.max(axis=1), arrays.rooms, arrays.possible, arrays.answer, arrays.relevance[:, 0])
         for (question, *story), truth, depth, events, rooms, possible, answer, relevant in zip(

@@ -180,3 +180,10 @@ def load_spec(data: str, **overrides: Any) -> DatasetSpec:
     except yaml.YAMLError as error:
         raise QraqError(f"{path}: {error}") from None
     return DatasetSpec.from_config(config | overrides)
+
+
+def describe(spec: DatasetSpec) -> dict[str, Any]:
+    """The dataset's name and any fields that were changed, so that a result is never filed under the name alone."""
+    named = vars(load_spec(spec.name)) if spec.name in dataset_names() else vars(spec)
+    changed = {name: value for name, value in vars(spec).items() if value != named[name] and name != "train_size"}
+    return {"data": spec.name, "data_overrides": changed}

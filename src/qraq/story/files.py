@@ -39,10 +39,10 @@ def from_record(record: Any, place: str = "problem", default_id: str = "") -> Pr
     return read_problem(texts, given, [place] * (len(texts) + 1), problem_id)
 
 
-def read_problem_file(path: Path) -> Iterator[Problem]:
+def read_problem_lines(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Problem]:
     """A problem without an ``id`` is known by its line number."""
     number = 0
-    for number, line in read_lines(path):
+    for number, line in lines:
         try:
             record = json.loads(line)
         except (ValueError, RecursionError) as error:

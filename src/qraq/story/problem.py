@@ -22,12 +22,17 @@ class Problem:
     id: str | int = field(default="", compare=False)
     # For errors: where each sentence, then the question, then the truth was written.
     places: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    stated_answers: tuple[str, ...] = ()  # from a story's GT line, to be checked
 
     @cached_property
     def variables(self) -> list[str]:
         """In order of appearance."""
         mentions = (word for sentence in self.sentences for word in (sentence.who, sentence.what))
         return list(dict.fromkeys(filter(is_variable, mentions)))
+
+    @cached_property
+    def object_variables(self) -> set[str]:
+        return {sentence.what for sentence in self.sentences if is_variable(sentence.what)}
 
     @cached_property
     def rooms(self) -> list[str]:
@@ -62,7 +67,7 @@ class Problem:
 
 
 def read_problem(
-    texts: Sequence[str], truth: Sequence[tuple[str, str]], places: Sequence[str], problem_id: str | int = ""
+    texts: Sequence[str], truth: Sequence[tuple[str, str]], places: Sequence[str], problem_id: str | int = "", stated_answers: tuple[str, ...] = ()
 ) -> Problem:
     """Read sentences that end with the question. ``places`` has one entry a text, and one for the truth."""
     if len(texts) > MAX_SENTENCES + 1:
@@ -82,7 +87,7 @@ def read_problem(
         values = spellings.unify_truth(truth)
     except QraqError as error:
         raise QraqError(f"{places[-1]}: {error}") from None
-    return Problem(tuple(sentences[:-1]), sentences[-1], values, problem_id, tuple(places))
+    return Problem(tuple(sentences[:-1]), sentences[-1], values, problem_id, tuple(places), stated_answers)
 
 
 class _Spellings:

@@ -77,16 +77,17 @@ def _readers() -> list[tuple[int, frozenset[str], re.Pattern[str]]]:
 
 
 def tidy(text: str) -> str:
-    """Even out what never changes a meaning: Unicode forms, Markdown's escape and spacing."""
+    """Even out what never changes a meaning: Unicode forms, Markdown's escape, spacing, invisible marks."""
     text = unicodedata.normalize("NFKC", text).replace("\\$", "$").replace("\u2019", "'")
-    return " ".join(text.split())
+    text = " ".join(text.split())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))
 
 
 @lru_cache(maxsize=1 << 15)
 def read_sentence(text: str) -> Sentence:
     if len(text) > MAX_CHARACTERS:
         raise QraqError(f'"{text[:40]}..." is past the limit of {MAX_CHARACTERS} characters for a sentence.')
-    bare = tidy(text.replace(",", " ")).rstrip(".?! ")
+    bare = tidy(text.replace(",", " ")).rstrip(".?!; ")
     shouted = bare.isupper()
     words = set(bare.lower().split())
     for index, literals, pattern in _readers():

@@ -10,7 +10,7 @@ from qraq.episodes.evaluation import as_json_lines, evaluate, reference_metrics
 from qraq.oracle.solution import Solution
 from qraq.saving import save, save_json
 from qraq.simulator.records import split_problems
-from qraq.simulator.spec import DatasetSpec, load_spec
+from qraq.simulator.spec import DatasetSpec, describe, load_spec
 from qraq.story.files import fingerprint
 from qraq.training.checkpoint import load_agent
 from qraq.training.fitting import Fitting
@@ -39,7 +39,7 @@ def train(config: dict[str, Any]) -> dict[str, Any]:
             agent, _ = load_agent(folder / "checkpoints" / "best.ckpt")
             solutions = _test_set(fitting.spec)
             metrics, trajectories = evaluate(agent.play, solutions, agent.known_words)
-            metrics |= _describe(fitting, keeper) | source
+            metrics |= _account(fitting, keeper) | source
             metrics["fingerprint"] = fingerprint(solution.problem for solution in solutions)
             metrics["reference"] = reference_metrics(solutions)
             metrics["also_test"] = {spec.name: _test_on(agent, spec) for spec in other_datasets}
@@ -61,12 +61,12 @@ def _test_on(agent: Agent, spec: DatasetSpec) -> dict[str, Any]:
     return metrics | {"fingerprint": fingerprint(solution.problem for solution in solutions)}
 
 
-def _describe(fitting: Fitting, keeper: Keeper) -> dict[str, Any]:
+def _account(fitting: Fitting, keeper: Keeper) -> dict[str, Any]:
     config, history, schedule = fitting.config, fitting.history, fitting.schedule
     switch = fitting.curriculum.switched_at
     return {
         "model": config["model"]["name"],
-        "data": fitting.spec.name,
+        **describe(fitting.spec),
         "recipe": config["recipe"],
         "seed": config["seed"],
         "episodes": history.rows[-1]["episodes"],

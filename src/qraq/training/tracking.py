@@ -22,18 +22,21 @@ _DIALOGUES = 30
 _MODES = ("online", "offline", "disabled")
 
 
-def choose_mode(asked: str | None) -> str:
+def has_key() -> bool:
     import wandb
     from wandb.sdk.lib.wbauth import read_netrc_auth
 
-    settings = wandb.setup().settings  # WANDB_MODE, `wandb offline` and WANDB_BASE_URL end up here
-    mode = asked or ("offline" if settings.mode == "dryrun" else settings.mode)
+    settings = wandb.setup().settings
+    return bool(settings.api_key or settings.identity_token_file or read_netrc_auth(host=settings.base_url))
+
+
+def choose_mode(asked: str | None) -> str:
+    import wandb
+
     if asked is not None and asked not in _MODES:
         raise unknown_choice("logger.mode", asked, _MODES)
-    if mode != "online":
-        return mode
-    has_key = settings.api_key or settings.identity_token_file or read_netrc_auth(host=settings.base_url)
-    return "online" if has_key else "offline"
+    mode = asked or wandb.setup().settings.mode  # WANDB_MODE and `wandb offline` end up there
+    return "offline" if mode == "dryrun" or (mode == "online" and not has_key()) else mode
 
 
 @contextmanager

@@ -1,0 +1,88 @@
+"""One evaluation, from its config to its ``metrics.json``."""
+
+import sys
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from qraq.episodes.evaluation import Trajectory, as_json_lines, evaluate, reference_metrics, reference_player
+from qraq.episodes.reference import REFERENCE_AGENTS
+from qraq.errors import require, unknown_choice
+from qraq.fronts.llm import Endpoint, LanguageModel
+from qraq.oracle.solution import Solution
+from qraq.paths import PRETRAINED
+from qraq.saving import save, save_json
+from qraq.simulator.records import split_problems
+from qraq.simulator.spec import DatasetSpec, describe, load_spec
+from qraq.story.files import fingerprint
+from qraq.story.typed import read_any
+from qraq.training.assembly import construct
+from qraq.training.checkpoint import load_agent
+from qraq.training.fitting import use_threads, whole_number
+from qraq.training.folder import claim, read_json, settings
+from qraq.training.tracking import log_test, wandb_run
+
+AGENTS = (*REFERENCE_AGENTS, "pretrained", "llm")
+Result = tuple[dict[str, Any], list[Trajectory]]
+
+
+class Contestant(NamedTuple):
+    description: dict[str, Any]
+    play: Callable[[list[Solution]], Result]
+    trained_on: dict[str, Any] | None = None
+
+
+def choose_contestant(config: dict[str, Any]) -> Contestant:
+    name, checkpoint = config["agent"], config["checkpoint"]
+    require((name is None) != (checkpoint is None), "evaluate", f"give either checkpoint=FILE or agent=NAME ({', '.join(AGENTS)}).")
+    seed = whole_number("seed", config["seed"], 0)
+    if checkpoint is not None or name == "pretrained":
+        agent, trained = load_agent(Path(str(checkpoint)) if name is None else PRETRAINED)
+        description = {"model": name or trained["model"]["name"], "trained_on": trained["data"]["name"]}
+        description |= {"recipe": trained["recipe"], "seed": trained["seed"], "training": settings(trained)}
+        return Contestant(description, lambda solutions: evaluate(agent.play, solutions, agent.known_words), trained["data"])
+    if name == "llm":
+        model = LanguageModel(construct("llm", Endpoint, config["llm"]))
+        description = {"model": str(model.endpoint.model), "seed": seed}
+        return Contestant(description, lambda solutions: model.evaluate(solutions, Path(config["run_dir"])))
+    if name not in REFERENCE_AGENTS:
+        raise unknown_choice("agent", name, AGENTS)
+    return Contestant({"model": name, "seed": seed}, lambda solutions: evaluate(reference_player(name, seed), solutions))
+
+
+def _problems(config: dict[str, Any], contestant: Contestant) -> tuple[dict[str, Any], list[Solution]]:
+    limit = None if config["limit"] is None else whole_number("limit", config["limit"], 1)
+    if config["problems"] is not None:
+        require("data" not in config, "evaluate", "give data=NAME or problems=FILE, not both.")
+        path = Path(str(config["problems"]))
+        description, problems = {"data": path.name}, read_any(path)
+    else:
+        if config["split"] not in ("validation", "test"):
+            raise unknown_choice("split", config["split"], ("validation", "test"))
+        fields = config.get("data") or contestant.trained_on
+        spec = DatasetSpec.from_config(fields) if fields else load_spec("alias")
+        description, problems = describe(spec), split_problems(spec, config["split"])
+    return description, [Solution(problem).require_playable() for problem in islice(problems, limit)]
+
+
+def assess(config: dict[str, Any]) -> dict[str, Any]:
+    use_threads(config)
+    folder, contestant = Path(config["run_dir"]), choose_contestant(config)
+    description, solutions = _problems(config, contestant)
+    description |= contestant.description | {"fingerprint": fingerprint(solution.problem for solution in solutions)}
+    # A network may refuse a story, and that should leave no folder behind. A language model writes as it goes.
+    result = None if config["agent"] == "llm" else contestant.play(solutions)
+    config = config | {"fingerprint": description["fingerprint"]}
+    with claim(config) as run_id:
+        if (folder / "metrics.json").exists():
+            print(f"{folder}: already finished.", file=sys.stderr)
+            return read_json(folder / "metrics.json")
+        with wandb_run(config, run_id, f"evaluate-{description['model']}-{description['data']}") as logger:
+            metrics, trajectories = result or contestant.play(solutions)
+            metrics |= description | {"reference": reference_metrics(solutions)}
+            if logger:
+                log_test(logger, metrics, solutions, trajectories)
+            save(folder / "trajectories.jsonl", as_json_lines(trajectories))
+            save_json(folder / "metrics.json", metrics)
+    return metrics

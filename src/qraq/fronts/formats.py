@@ -1,0 +1,67 @@
+"""Writing a report's rows for a terminal, Markdown, CSV or LaTeX. Names from users stay plain text in each."""
+
+import csv
+import io
+import re
+from collections.abc import Callable
+from typing import Any
+
+from qraq.episodes.metrics import METRICS
+
+Row = dict[str, Any]
+_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$"}
+_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
+_LATEX |= {character: "\\" + character for character in "&%$#_{}"}
+
+
+def _cell(row: Row, name: str) -> str:
+    value, spread = row[name], row.get(f"{name}_std")
+    if value is None:
+        return "-"
+    if name in METRICS:
+        return f"{100 * value:.1f}" + ("" if spread is None else f" ± {100 * spread:.1f}")
+    return f"{value:.0f}" if isinstance(value, float) else " ".join(str(value).split())
+
+
+def _grid(rows: list[Row]) -> list[list[str]]:
+    """The heading and the rows, with metrics in percent."""
+    names = [name for name in rows[0] if not name.endswith("_std") and any(row[name] != "" for row in rows)]
+    headings = [name.replace("_", " ") + " %" * (name in METRICS) for name in names]
+    return [headings, *([_cell(row, name) for name in names] for row in rows)]
+
+
+def as_terminal(rows: list[Row]) -> str:
+    grid = _grid(rows)
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    return "".join("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in grid)
+
+
+def as_markdown(rows: list[Row]) -> str:
+    heading, *body = ([re.sub(r"[\\`*\[\]<>|$&~]|(?<![^\W_])_", r"\\\g<0>", cell) for cell in line] for line in _grid(rows))
+    return "".join(f"| {' | '.join(line)} |\n" for line in (heading, ["---"] * len(heading), *body))
+
+
+def as_latex(rows: list[Row]) -> str:
+    grid = _grid(rows)
+    heading, *body = (" & ".join(cell.translate(str.maketrans(_LATEX)) for cell in line) + r" \\" for line in grid)
+    opening = r"\begin{tabular}{" + "l" * len(grid[0]) + "}"
+    return "\n".join([opening, r"\hline", heading, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
+
+
+def as_csv(rows: list[Row]) -> str:
+    """Metrics are fractions here. Text that a spreadsheet would run as a formula gets a leading quote."""
+
+    def inert(value: Any) -> Any:
+        return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([rows[0], *(map(inert, row.values()) for row in rows)])
+    return text.getvalue()
+
+
+FORMATS: dict[str, Callable[[list[Row]], str]] = {
+    "terminal": as_terminal,
+    "markdown": as_markdown,
+    "csv": as_csv,
+    "latex": as_latex,
+}

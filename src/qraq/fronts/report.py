@@ -1,0 +1,102 @@
+"""Gathering finished runs into one table."""
+
+import statistics
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from qraq.episodes.metrics import METRICS
+from qraq.errors import QraqError
+from qraq.training.folder import read_config, read_json, settings
+
+Row = dict[str, Any]
+_NAMES = ("model", "data", "recipe")
+_FACTS = ("episodes", "train_seconds", "hardware", "commit")
+
+
+class Run(NamedTuple):
+    metrics: dict[str, Any]
+    settings: dict[str, Any]  # all but the seed
+
+
+class Gathered(NamedTuple):
+    runs: list[Run]
+    unfinished: list[Path]
+
+
+def _runs_in(folder: Path) -> list[Run]:
+    """A run, and each further dataset that it was tested on."""
+    metrics = read_json(folder / "metrics.json")
+    if not {*METRICS, "model", "data", "seed", "fingerprint"} <= metrics.keys():
+        raise QraqError(f"{folder / 'metrics.json'}: was not written by qraq.")
+    chosen = settings(read_config(folder))
+    if "training" in metrics:  # an evaluation: checkpoints that were trained alike are its seeds
+        chosen = metrics["training"] | {"split": chosen["split"], "evaluation": True}
+    chosen = {name: value for name, value in chosen.items() if name not in ("seed", "also_test")}
+    others = [
+        metrics | part | {"data": name, "data_overrides": {}, "trained_on": metrics["data"]}
+        for name, part in metrics.get("also_test", {}).items()
+    ]
+    return [Run(each, chosen | {"fingerprint": each["fingerprint"]}) for each in (metrics, *others)]
+
+
+def gather(roots: Iterable[Path]) -> Gathered:
+    folders: dict[Path, Path] = {}
+    for root in roots:
+        if not root.is_dir():
+            raise QraqError(f"{root}: there is no such folder.")
+        folders |= {found.parent.resolve(): found.parent for found in sorted(root.rglob("run.json"))}
+    finished = {folder: (folder / "metrics.json").exists() for folder in folders.values()}
+    runs = [run for folder, done in finished.items() if done for run in _runs_in(folder)]
+    if not runs:
+        raise QraqError(f"No finished run was found ({len(finished)} unfinished).")
+    return Gathered(runs, [folder for folder, done in finished.items() if not done])
+
+
+def _labels(runs: list[Run]) -> list[Row]:
+    """Name each run fully enough that only its seed tells it from the others of its group."""
+
+    def names(run: Run) -> tuple[Any, ...]:
+        return *(run.metrics.get(name) for name in _NAMES), run.metrics.get("trained_on", run.metrics["data"])
+
+    seen: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
+    for run in runs:
+        if run.settings not in seen.setdefault(names(run), []):
+            seen[names(run)].append(run.settings)
+    labels = []
+    for run in runs:
+        variant = {f"data.{name}": value for name, value in run.metrics.get("data_overrides", {}).items()}
+        if names(run)[-1] != run.metrics["data"]:
+            variant["trained_on"] = names(run)[-1]
+        for other in seen[names(run)]:
+            variant |= {key: value for key, value in run.settings.items() if other.get(key) != value}
+        text = " ".join(f"{name}={value}" for name, value in sorted(variant.items()))
+        labels.append(dict(zip(_NAMES, names(run), strict=False)) | {"variant": text})
+    return labels
+
+
+def _order(row: Row) -> list[Any]:
+    return [*(str(row[name]) for name in ("data", "model", "recipe", "variant")), row.get("seed", 0)]
+
+
+def per_run(runs: list[Run]) -> list[Row]:
+    columns = ("seed", *METRICS, *_FACTS)
+    rows = [label | {name: run.metrics.get(name) for name in columns} for label, run in zip(_labels(runs), runs, strict=True)]
+    return sorted(rows, key=_order)
+
+
+def over_seeds(runs: list[Run]) -> list[Row]:
+    """The mean and sample standard deviation of each metric. Repeats of a seed are averaged first."""
+    groups: dict[tuple[Any, ...], dict[int, list[Run]]] = {}
+    for label, run in zip(_labels(runs), runs, strict=True):
+        groups.setdefault(tuple(label.items()), {}).setdefault(run.metrics["seed"], []).append(run)
+    rows = []
+    for label_items, seeds in groups.items():
+        row: Row = dict(label_items) | {"seeds": len(seeds)}
+        for name in METRICS:
+            by_seed = ([r.metrics[name] for r in repeats if r.metrics[name] is not None] for repeats in seeds.values())
+            values = [statistics.fmean(repeats) for repeats in by_seed if repeats]
+            row[name] = statistics.fmean(values) if values else None
+            row[f"{name}_std"] = statistics.stdev(values) if len(values) > 1 else None
+        rows.append(row)
+    return sorted(rows, key=_order)

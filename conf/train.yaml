@@ -3,6 +3,7 @@ defaults:
   - run
   - data: alias
   - reward: paper  # each model names its own
+  - optimizer: muon
   - trainer: cpu
   - model: impRL
   - optional tuned@_global_: ${model}/${data}

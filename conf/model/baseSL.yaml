@@ -1,35 +1,24 @@
 # @package _global_
 # The paper's memory network, using its last hop, trained on labels.
 defaults:
-  - override /reward: steep
+  - override /reward: paper_flat
 
-episodes: 8_000_000
+episodes: 3_000_000
 batch_size: 512
-validate_every: 160_000
+validate_every: 150_000
 
 model:
-  name: impRL
+  name: baseSL
   static: true  # whether the network's shapes follow from the batch's alone
   network:
     _target_: qraq.networks.memory.MemoryNetwork
-    attend_over_hops: true
+    attend_over_hops: false
     width: 50
     hops: 4
     times: 24
-    spread: 0.4
-    pretrain_steps: 10
+    spread: 0.5
+    pretrain_steps: 20
     shared: ${departures.shared_network}
-    confidence: ${departures.confidence}
+    confidence: false
   learner:
-    _target_: qraq.agents.policy_gradient.PolicyGradient
-    baseline_rate: 0.05
-    exploration: ${departures.exploration}
-    query_entropy: ${departures.query_entropy}
-    answer_entropy: ${departures.answer_entropy}
-    hindsight: ${departures.hindsight}
-  optimizer:
-    _target_: torch.optim.AdamW
-    lr: 0.01
-    weight_decay: 0.02
-    fused: true
-  gradient_clip: null
+    _target_: qraq.agents.supervised.Supervised

@@ -3,9 +3,9 @@
 defaults:
   - override /reward: steep
 
-episodes: 8_000_000
-batch_size: 512
-validate_every: 160_000
+episodes: 6_000_000
+batch_size: 1024
+validate_every: 200_000
 
 model:
   name: impRL
@@ -16,8 +16,8 @@ model:
     width: 50
     hops: 4
     times: 24
-    spread: 0.4
-    pretrain_steps: 10
+    spread: 0.5
+    pretrain_steps: 20
     shared: ${departures.shared_network}
     confidence: ${departures.confidence}
   learner:
@@ -27,9 +27,3 @@ model:
     query_entropy: ${departures.query_entropy}
     answer_entropy: ${departures.answer_entropy}
     hindsight: ${departures.hindsight}
-  optimizer:
-    _target_: torch.optim.AdamW
-    lr: 0.01
-    weight_decay: 0.02
-    fused: true
-  gradient_clip: null

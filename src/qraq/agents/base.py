@@ -1,8 +1,8 @@
 """What all ways of learning share: playing, validating, and the optimiser's schedule."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import pytorch_lightning as pl
@@ -13,11 +13,12 @@ from qraq.episodes.batch import Batch, Observation
 from qraq.episodes.loop import Played, judge, play
 from qraq.episodes.metrics import Outcome, summarise
 from qraq.episodes.rules import Rewards
-from qraq.networks.base import Network, Scores, mask
+from qraq.networks.base import MASKED, Network, Scores, log_softmax, mask
 from qraq.simulator.stream import derive_seed
 from qraq.story.vocabulary import Vocabulary
 
 _WARM_UP = 0.02  # share of training over which the learning rate rises
+_COOL_DOWN = 0.6  # and over which it falls
 _FINAL_RATE = 0.01
 
 
@@ -73,7 +74,13 @@ class Agent(pl.LightningModule):
         """Play greedily, or for training with ``choose``."""
         batch = batch if choose else batch.to(self.device)
         fixed_shapes = choose is not None and self.plan.fixed_shapes
-        return play(batch, partial(_observe_and_choose, batch, choose or self.act), fixed_shapes)
+
+        def policy(episode: Tensor, revealed: Tensor) -> Tensor:
+            # Inference mode spares each operation some bookkeeping, but cannot be compiled.
+            with nullcontext() if fixed_shapes else torch.inference_mode():
+                return (choose or self.act)(batch.observe(episode, revealed))
+
+        return play(batch, policy, fixed_shapes)
 
     def training_step(self, batch: Batch, index: int) -> dict[str, Any]:
         loss, figures = self._loss(batch)
@@ -90,9 +97,8 @@ class Agent(pl.LightningModule):
         torch.default_generator.manual_seed(derive_seed("step", self.plan.seed, self.global_rank, step))
         self.progress.fill_(step / self.plan.steps)
         rate = learning_rate_factor(step, self.plan.steps) if self.plan.decay else 1.0
-        optimizer = self.trainer.optimizers[0]
-        for group in optimizer.param_groups:
-            group["lr"] = rate * optimizer.defaults["lr"]
+        for group in self.trainer.optimizers[0].param_groups:
+            group["lr"] = rate * group.setdefault("initial_lr", group["lr"])
 
     def on_train_batch_end(self, outputs: Any, batch: Batch, index: int) -> None:
         self.step += 1
@@ -117,15 +123,9 @@ class Agent(pl.LightningModule):
         self.validation = self.trainer.strategy.broadcast(summary)
 
 
-def _observe_and_choose(
-    batch: Batch, choose: Callable[[Observation], Tensor], episode: Tensor, revealed: Tensor
-) -> Tensor:
-    return choose(batch.observe(episode, revealed))
-
-
 def learning_rate_factor(step: int, steps: int) -> float:
-    """A short linear rise, then a linear fall to near zero."""
-    return min((step + 1) / (_WARM_UP * steps), max(1 - step / steps, _FINAL_RATE), 1.0)
+    """A short linear rise, a plateau, then a linear fall to near zero."""
+    return min((step + 1) / (_WARM_UP * steps), max((1 - step / steps) / _COOL_DOWN, _FINAL_RATE), 1.0)
 
 
 def query_scores(scores: Scores) -> Tensor:
@@ -140,6 +140,12 @@ def as_action(query: Tensor, room: Tensor, scores: Scores) -> Tensor:
 
 def chosen(values: Tensor, index: Tensor) -> Tensor:
     return values.gather(1, index[:, None])[:, 0]
+
+
+def verdict_loss(answer_scores: Tensor, room: Tensor, rewarded: Tensor) -> Tensor:
+    """``-log p`` of the agent's own answer if it was rewarded, and ``-log(1 - p)`` if it was penalised."""
+    own = torch.arange(answer_scores.shape[1], device=room.device) == room[:, None]
+    return -log_softmax(answer_scores).masked_fill(own != rewarded[:, None], MASKED).logsumexp(1)
 
 
 def entropy(log_probabilities: Tensor) -> Tensor:

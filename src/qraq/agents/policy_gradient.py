@@ -10,12 +10,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from qraq.agents.base import Agent, as_action, chosen, entropy, query_scores
-from qraq.episodes.batch import Batch, Observation
-from qraq.episodes.loop import Played
+from qraq.agents.base import Agent, as_action, chosen, entropy, query_scores, verdict_loss
+from qraq.episodes.batch import Batch
+from qraq.episodes.loop import Played, play
 from qraq.episodes.rules import Rewards
 from qraq.errors import require
-from qraq.networks.base import MASKED, Network, log_softmax
+from qraq.networks.base import MASKED, Network, Scores, log_softmax
 
 
 def returns_to_go(played: Played, answer_rewards: Tensor, query_reward: Tensor) -> Tensor:
@@ -63,19 +63,26 @@ class PolicyGradient(Agent):
         self.query_entropy, self.answer_entropy = query_entropy, answer_entropy
         self.register_buffer("baseline", torch.zeros(()))
 
-    def explore(self, observation: Observation) -> Tensor:
-        scores = self(observation)
+    @torch.no_grad()
+    def explore(self, scores: Scores) -> Tensor:
         heads = (query_scores(scores), scores.answer)
         query, room = (sample(exploring(head, self.exploration) if self.exploration else head) for head in heads)
         return as_action(query, room, scores)
 
     def loss(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
-        return self.loss_of(batch, self.play(batch, self.explore))
+        turns: list[Scores] = []  # kept with their graphs, so that no state goes through the network twice
 
-    def loss_of(self, batch: Batch, played: Played) -> tuple[Tensor, dict[str, Tensor]]:
-        episode, _, revealed, action, live = played.decisions
-        size, variables = batch.variables.shape
-        scores = self(batch.observe(episode, revealed))
+        def policy(episode: Tensor, revealed: Tensor) -> Tensor:
+            turns.append(self(batch.observe(episode, revealed)))
+            return self.explore(turns[-1])
+
+        played = play(batch, policy, self.plan.fixed_shapes)
+        return self.loss_of(played, Scores(*[torch.cat([turn[head] for turn in turns]) for head in range(3)]))
+
+    def loss_of(self, played: Played, scores: Scores) -> tuple[Tensor, dict[str, Tensor]]:
+        """``scores`` has a row for each decision."""
+        episode, _, _, action, live = played.decisions
+        size, variables = len(played.room), scores.query.shape[1]
         log_query = exploring(query_scores(scores), self.exploration)
         log_answer = exploring(scores.answer, self.exploration)
         answers, log_own_answer = action >= variables, chosen(log_answer, played.room[episode])
@@ -87,8 +94,9 @@ class PolicyGradient(Agent):
         spread = entropy(log_query)
         gain = gain + self._scheduled(self.query_entropy) * spread
         gain = gain + self._scheduled(self.answer_entropy) * answers * entropy(log_answer)
-        # A rewarded answer was right all along, so the answer head learns it in earlier states too.
-        gain = gain + self.hindsight * (played.correct[episode] & ~answers) * log_own_answer
+        if self.hindsight:
+            # The final answer was right, or wrong, all along: every state of its episode can learn from that.
+            gain = gain - self.hindsight * verdict_loss(scores.answer, played.room[episode], played.correct[episode])
 
         decisions = live.sum()
         return -(gain * live).sum() / size, {

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import smooth_l1_loss
 
-from qraq.agents.base import Agent, chosen, entropy
+from qraq.agents.base import Agent, chosen, entropy, verdict_loss
 from qraq.episodes.batch import Batch, Observation
 from qraq.episodes.loop import Decisions, pick_evenly
 from qraq.episodes.rules import Rewards
@@ -19,12 +19,6 @@ from qraq.networks.base import MASKED, Network, Scores, log_softmax, softmax
 def queries_needed(scores: Scores) -> Tensor:
     """``[B, K]``, counting the query itself. A variable that cannot be asked needs a vast number."""
     return 1 - scores.query
-
-
-def verdict_loss(answer_scores: Tensor, room: Tensor, rewarded: Tensor) -> Tensor:
-    """``-log p`` of the agent's own answer if it was rewarded, and ``-log(1 - p)`` if it was penalised."""
-    own = torch.arange(answer_scores.shape[1], device=room.device) == room[:, None]
-    return -log_softmax(answer_scores).masked_fill(own != rewarded[:, None], MASKED).logsumexp(1)
 
 
 def at_next_turn(values: Tensor, decisions: Decisions, size: int, turns: int) -> Tensor:

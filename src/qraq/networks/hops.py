@@ -1,113 +1,90 @@
-"""The hops of a memory network.
+"""A memory network's reasoning, from sentence vectors to its final state ``u`` and each ``u . m_i``.
 
-    p_h = softmax_i(u_{h-1} . m_i)        u_h = tanh(H (sum_i p_hi m_i + u_{h-1}))
+    p_h = softmax_i(u_{h-1} . m_i)        u_h = tanh(H (sum_i p_hi m_i + u_{h-1}))        u_0 = q
+    base: u = u_K                         imp: u = sum_h z_h u_h,  z = softmax_h(q . u_h)
 
-Autograd would build a memory-sized gradient twice for each hop. The backward pass here builds one in all,
-which halves the cost of training.
+Autograd would build a memory-sized gradient for each of the ten uses of the memory. The backward pass here
+builds one, which makes it twice as fast. Shapes: B stories, S sentences, d dimensions.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from qraq.networks.base import softmax
+# For matrices with fewer elements, bmm leaves BLAS for a slow loop.
+FAST_MEMORY_SIZE = 400
 
 
-def _is_small(memory: Tensor) -> bool:
-    """Below this size ``bmm`` leaves BLAS for a plain loop, which is slower than multiplying and summing."""
-    return memory.shape[1] * memory.shape[2] < 400
+class Reading(NamedTuple):
+    state: Tensor  # [B, d]
+    matches: Tensor  # [B, S]
+    attention: Tensor  # [hops, S, B]
 
 
-def match(vector: Tensor, memory: Tensor) -> Tensor:
-    """Each memory's dot product with a vector. Shapes: ``[B, d]`` and ``[B, S, d]`` to ``[B, S]``."""
-    if _is_small(memory):
-        return (vector[:, None] * memory).sum(2)
-    return torch.bmm(vector[:, None], memory.mT)[:, 0]
+def _match(vector: Tensor, memory: Tensor) -> Tensor:
+    """``[S, B]``: a softmax down columns is several times faster than one along short rows."""
+    return torch.bmm(vector.unsqueeze(1), memory.mT).squeeze(1).T.contiguous()
 
 
-def blend(weights: Tensor, memory: Tensor) -> Tensor:
-    """Shapes: ``[B, S]`` and ``[B, S, d]`` to ``[B, d]``."""
-    if _is_small(memory):
-        return (weights.contiguous()[:, :, None] * memory).sum(1)
-    return torch.bmm(weights.contiguous()[:, None], memory)[:, 0]
+def _blend(weights: Tensor, memory: Tensor) -> Tensor:
+    return torch.bmm(weights.T.contiguous().unsqueeze(1), memory).squeeze(1)
+
+
+def _through_softmax(gradient: Tensor, shares: Tensor) -> Tensor:
+    weighted = gradient * shares
+    return torch.addcmul(weighted, shares, weighted.sum(0), value=-1)
 
 
 class _Hops(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any, question: Tensor, memory: Tensor, absent: Tensor, weight: Tensor, hops: int
-    ) -> tuple[Tensor, Tensor]:
-        states, attentions, reads = [question.contiguous()], [], []
-        doubled = 2 * weight.T
+        ctx: Any, memory: Tensor, absent: Tensor, weight: Tensor, hops: int, attend_over_hops: bool
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        question = state = memory[:, 0].contiguous()
+        doubled, minus_one = 2 * weight.T, weight.new_full((), -1)
+        states, attentions, reads = [], [], []
         for _ in range(hops):
-            attentions.append(softmax(match(states[-1], memory).add_(absent)))
-            reads.append(blend(attentions[-1], memory).add_(states[-1]))
+            attentions.append(_match(state, memory).add_(absent).softmax(0))
+            reads.append(_blend(attentions[-1], memory).add_(state))
             # tanh x = 2 sigmoid(2x) - 1, and torch's sigmoid is many times faster on CPU.
-            states.append((reads[-1] @ doubled).sigmoid_().mul_(2).sub_(1))
-        attention = torch.stack(attentions, 1)
-        ctx.save_for_backward(memory, weight, attention, *states, *reads)
+            state = torch.add(minus_one, reads[-1].mm(doubled).sigmoid_(), alpha=2)
+            states.append(state)
+        stacked, attention, shares = torch.stack(states), torch.stack(attentions), None
+        if attend_over_hops:
+            shares = (stacked * question).sum(2).softmax(0)
+            state = (shares.unsqueeze(2) * stacked).sum(0)
+        ctx.save_for_backward(memory, weight, question, stacked, attention, shares, state, *reads)
         ctx.mark_non_differentiable(attention)
-        return torch.stack(states[1:], 1), attention
+        return state, _match(state, memory), attention
 
     @staticmethod
-    def backward(ctx: Any, of_states: Tensor, _: Tensor) -> tuple[Tensor, Tensor, None, Tensor, None]:
-        memory, weight, attention, *saved = ctx.saved_tensors
-        hops = attention.shape[1]
-        states, reads = saved[: hops + 1], saved[hops + 1 :]
-        of_state, of_weight = torch.zeros_like(states[0]), torch.zeros_like(weight)
-        by_sentence, by_width = [], []
-        for hop in reversed(range(hops)):
-            of_inner = torch.ops.aten.tanh_backward(of_state + of_states[:, hop], states[hop + 1])
-            of_weight = torch.addmm(of_weight, of_inner.T, reads[hop])
-            of_read = of_inner @ weight
-            weighted = match(of_read, memory).mul_(attention[:, hop])
-            of_match = torch.addcmul(weighted, attention[:, hop], weighted.sum(1, keepdim=True), value=-1)
-            of_state = blend(of_match, memory).add_(of_read)
-            by_sentence += [attention[:, hop], of_match]
-            by_width += [of_read, states[hop]]
-        of_memory = torch.bmm(torch.stack(by_sentence, 1).mT, torch.stack(by_width, 1))
-        return of_state, of_memory, None, of_weight, None
+    def backward(ctx: Any, of_final: Tensor, of_matches: Tensor, _: Tensor) -> tuple[Tensor | None, ...]:
+        memory, weight, question, states, attention, shares, final, *reads = ctx.saved_tensors
+        # The memory's gradient is the sum of the outer products of these pairs.
+        by_sentence, by_width = [of_matches], [final]
+        of_state = of_final = _blend(of_matches, memory).add_(of_final)
+        of_question, of_weight = torch.zeros_like(question), torch.zeros_like(weight)
+        if shares is not None:
+            of_scores = _through_softmax((states * of_final).sum(2), shares).unsqueeze(2)
+            of_state = torch.zeros_like(question)
+        for hop in reversed(range(len(states))):
+            if shares is not None:
+                of_state.addcmul_(shares[hop].unsqueeze(1), of_final).addcmul_(of_scores[hop], question)
+                of_question.addcmul_(of_scores[hop], states[hop])
+            of_inner = torch.ops.aten.tanh_backward(of_state, states[hop])
+            of_weight.addmm_(of_inner.T, reads[hop])
+            of_read = of_inner.mm(weight)
+            of_match = _through_softmax(_match(of_read, memory), attention[hop])
+            of_state = _blend(of_match, memory).add_(of_read)
+            by_sentence += [attention[hop], of_match]
+            by_width += [of_read, states[hop - 1] if hop else question]
+        of_memory = torch.bmm(torch.stack([part.T for part in by_sentence], 1).mT, torch.stack(by_width, 1))
+        of_memory[:, 0] += of_question.add_(of_state)
+        return of_memory, None, of_weight, None, None
 
 
-def run_hops(question: Tensor, memory: Tensor, absent: Tensor, weight: Tensor, hops: int) -> tuple[Tensor, Tensor]:
-    """The states ``[B, hops, d]`` and attention ``[B, hops, S]``. ``absent`` is added to the matches."""
-    states, attention = _Hops.apply(question, memory, absent, weight, hops)
-    return states, attention
-
-
-def _outer(by_sentence: Tensor, by_width: Tensor) -> Tensor:
-    return by_sentence.contiguous()[:, :, None] * by_width[:, None]
-
-
-class _Match(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, vector: Tensor, memory: Tensor) -> Tensor:
-        ctx.save_for_backward(vector, memory)
-        return match(vector, memory)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor | None]:
-        vector, memory = ctx.saved_tensors
-        return blend(gradient, memory), _outer(gradient, vector) if ctx.needs_input_grad[1] else None
-
-
-class _Blend(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, weights: Tensor, memory: Tensor) -> Tensor:
-        ctx.save_for_backward(weights, memory)
-        return blend(weights, memory)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
-        weights, memory = ctx.saved_tensors
-        return match(gradient, memory), _outer(weights, gradient)
-
-
-# The same two products for use under autograd, whose own backward pass takes slow paths through bmm.
-def trainable_match(vector: Tensor, memory: Tensor) -> Tensor:
-    return _Match.apply(vector, memory)
-
-
-def trainable_blend(weights: Tensor, memory: Tensor) -> Tensor:
-    return _Blend.apply(weights, memory)
+def run_hops(memory: Tensor, absent: Tensor, weight: Tensor, hops: int, attend_over_hops: bool) -> Reading:
+    """Row 0 of ``memory [B, S, d]`` is the question. ``absent [S, B]`` is added to the attention's scores."""
+    state, matches, attention = _Hops.apply(memory, absent, weight, hops, attend_over_hops)
+    return Reading(state, matches.T, attention)

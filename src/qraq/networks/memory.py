@@ -3,8 +3,6 @@
 Shapes: B stories, S sentences, L words, K variables, R rooms, d dimensions.
 """
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
@@ -13,7 +11,7 @@ from qraq.episodes.batch import Observation
 from qraq.errors import require
 from qraq.networks.bags import look_up, row_lookup, sum_rows
 from qraq.networks.base import MASKED, Network, Scores, mask, softmax
-from qraq.networks.hops import run_hops, trainable_blend, trainable_match
+from qraq.networks.hops import FAST_MEMORY_SIZE, Reading, run_hops
 from qraq.story.vocabulary import Vocabulary
 
 
@@ -29,8 +27,10 @@ class SentenceEncoder(nn.Module):
 
     def __init__(self, vocabulary: Vocabulary, width: int, times: int, spread: float) -> None:
         super().__init__()
-        self.words = nn.Parameter(spread * torch.randn(len(vocabulary.words), width))
-        self.times = nn.Parameter(spread * torch.randn(times, width))
+        # Names start loudest: the first thing to learn is that a name in the question matches the same name.
+        scales = torch.tensor([0.1 if word in vocabulary.other else 1.0 for word in vocabulary.words])
+        self.words = nn.Parameter(spread * scales[:, None] * torch.randn(len(scales), width))
+        self.times = nn.Parameter(spread * 0.3 * torch.randn(times, width))
         self.register_buffer("rows", row_lookup(vocabulary.words), persistent=False)
         self.register_buffer("ramp", torch.arange(1, width + 1) / width, persistent=False)
 
@@ -57,12 +57,6 @@ class SentenceEncoder(nn.Module):
             optimizer.zero_grad()
 
 
-class Reading(NamedTuple):
-    state: Tensor  # [B, d]
-    memory: Tensor  # [B, 1 + S, d]
-    attention: Tensor  # [B, hops, S]
-
-
 class Reader(nn.Module):
     def __init__(self, encoder: SentenceEncoder, hops: int, attend_over_hops: bool) -> None:
         super().__init__()
@@ -71,16 +65,14 @@ class Reader(nn.Module):
         self.hop = nn.Linear(width, width, bias=False)
 
     def forward(self, observation: Observation) -> Reading:
-        words = observation.words
-        vectors = self.encoder(words.flatten(0, 1), pad(observation.ages, (1, 0)).flatten())
-        vectors = vectors.view(*words.shape[:2], -1)
-        # The question stays among the memories, masked, which saves copying them.
-        absent = pad((words[:, 1:, 0] == 0) * MASKED, (1, 0), value=MASKED)
-        question = vectors[:, 0].contiguous()
-        states, attention = run_hops(question, vectors, absent, self.hop.weight, self.hops)
-        if not self.attend_over_hops:
-            return Reading(states[:, -1], vectors, attention[..., 1:])
-        return Reading(trainable_blend(softmax(trainable_match(question, states)), states), vectors, attention[..., 1:])
+        """Row 0 is the question, which stays among the memories, masked, to save copying them."""
+        words, weight = observation.words, self.hop.weight
+        spare = max(0, -(-FAST_MEMORY_SIZE // len(weight)) - words.shape[1])
+        words = pad(words, (0, 0, 0, spare)) if spare else words
+        memory = self.encoder(words.flatten(0, 1), pad(observation.ages, (1, spare)).flatten())
+        absent = (1 - words[..., 0].T.sign()).contiguous() * MASKED
+        absent[0] = MASKED
+        return run_hops(memory.view(*words.shape[:2], -1), absent, weight, self.hops, self.attend_over_hops)
 
 
 class MemoryNetwork(Network):
@@ -95,8 +87,8 @@ class MemoryNetwork(Network):
         width: int = 50,
         hops: int = 4,
         times: int = 24,
-        spread: float = 0.4,
-        pretrain_steps: int = 100,
+        spread: float = 0.5,
+        pretrain_steps: int = 20,
         shared: bool = False,
         confidence: bool = False,
     ) -> None:
@@ -121,8 +113,7 @@ class MemoryNetwork(Network):
         if self.confidence is not None:
             top = softmax(mask(answer.detach(), observation.rooms)).amax(1)
             stop = stop + _CONFIDENCE_SCALE * self.confidence * top
-        matches = trainable_match(asking.state, asking.memory)[:, 1:]
-        return Scores(_pool_by_variable(matches, observation), stop, answer)
+        return Scores(_pool_by_variable(asking.matches, observation.holds), stop, answer)
 
     def pretrain(self, words: Tensor) -> None:
         for module in self.modules():
@@ -134,8 +125,9 @@ class MemoryNetwork(Network):
 _CONFIDENCE_SCALE = 10.0
 
 
-def _pool_by_variable(matches: Tensor, observation: Observation) -> Tensor:
+def _pool_by_variable(matches: Tensor, holds: Tensor) -> Tensor:
     """The paper's softmax is over sentences, so a variable gets the log-sum-exp of those that hold it."""
+    matches = matches[:, 1 : 1 + holds.shape[2]]
     peak = matches.detach().amax(1, keepdim=True)
-    weights = (matches - peak).clamp(min=-80).exp()
-    return trainable_match(weights, observation.holds).clamp(min=1e-36).log() + peak
+    weights = (matches - peak).clamp(min=-80).exp().contiguous()
+    return (holds * weights.unsqueeze(1)).sum(2).clamp(min=1e-36).log() + peak

@@ -27,11 +27,10 @@ class SlotNetwork(Network):
     takes_any_names = True
     rows: Tensor
 
-    def __init__(self, vocabulary: Vocabulary, width: int = 32, hidden: int = 96, sweeps: int = 4, links: bool = True) -> None:
+    def __init__(self, vocabulary: Vocabulary, width: int = 16, hidden: int = 64, sweeps: int = 5) -> None:
         super().__init__(vocabulary)
         for name, value in {"width": width, "hidden": hidden, "sweeps": sweeps}.items():
             require(value >= 1, f"model.network.{name}", "must be at least 1.")
-        self.use_links = links
         self.register_buffer("rows", row_lookup(vocabulary.other, first_row=_CLASSES), persistent=False)
         known = _CLASSES - 1 + len(vocabulary.other)
         self.words = nn.Parameter(0.2 * torch.randn(known, 1, hidden))
@@ -78,7 +77,7 @@ class SlotNetwork(Network):
         places = torch.arange(rows.shape[1], device=rows.device, dtype=rows.dtype).clamp_(max=_PLACES - 1)
         table = torch.cat([torch.zeros_like(self.placed_words[:1]), self.words + self.placed_words])
         wording = sum_rows(rows * _PLACES + places, table.flatten(0, 1))
-        return wording + self.links(mentions.links.to(wording.dtype) * self.use_links)
+        return wording + self.links(mentions.links.to(wording.dtype))
 
     def _start(self, mentions: Mentions, asked: Tensor) -> Tensor:
         kinds = mentions.classes.clone()

@@ -59,4 +59,4 @@ def build_agent(config: dict[str, Any], vocabulary: Vocabulary) -> Agent:
 
 
 def optimizer_factory(config: dict[str, Any]) -> Callable[..., torch.optim.Optimizer]:
-    return partial(_instantiate, "model.optimizer", config["model"]["optimizer"], torch.optim.Optimizer)
+    return partial(_instantiate, "optimizer", config["optimizer"], torch.optim.Optimizer)

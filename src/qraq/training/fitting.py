@@ -109,7 +109,6 @@ class Fitting:
             "callbacks": callbacks,
             "logger": logger or False,
             "default_root_dir": self.folder,
-            "gradient_clip_val": self.config["model"]["gradient_clip"],
             "max_epochs": -1,
             "reload_dataloaders_every_n_epochs": 1,
             "num_sanity_val_steps": 0,

@@ -69,6 +69,6 @@ class Keeper(Remembering):
         if not (finite and all(weights.isfinite().all() for weights in agent.parameters())):
             last = self.folder / "last.ckpt"
             kept = f"{last} is the last good state" if last.exists() else "nothing was saved"
-            raise QraqError(f"The loss became NaN or infinite by step {agent.step}; {kept}. Try a lower model.optimizer.lr.")
+            raise QraqError(f"The loss became NaN or infinite by step {agent.step}; {kept}. Try a lower learning rate.")
         trainer.save_checkpoint(self.folder / f"{name}.ckpt", weights_only=False)
         self._saved_at = time.monotonic()

@@ -1,0 +1,22 @@
+# @package _global_
+# The slot network, learning values from the published rewards alone.
+defaults:
+  - override /reward: paper_flat
+  - override /optimizer: muon_slot
+
+episodes: 300_000
+batch_size: 128
+validate_every: 50_000
+
+model:
+  name: slotRL
+  static: false
+  network:
+    _target_: qraq.networks.slot.SlotNetwork
+    width: 16
+    hidden: 64
+    sweeps: 5
+  learner:
+    _target_: qraq.agents.value.ValueLearner
+    exploration: 0.2
+    value_weight: 0.2

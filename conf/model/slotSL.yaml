@@ -1,0 +1,20 @@
+# @package _global_
+# The slot network, trained on labels.
+defaults:
+  - override /reward: paper_flat
+  - override /optimizer: muon_slot
+
+episodes: 150_000
+batch_size: 128
+validate_every: 50_000
+
+model:
+  name: slotSL
+  static: false
+  network:
+    _target_: qraq.networks.slot.SlotNetwork
+    width: 16
+    hidden: 64
+    sweeps: 5
+  learner:
+    _target_: qraq.agents.supervised.Supervised

@@ -1,0 +1,3 @@
+_target_: torch.optim.Adam
+lr: 0.005
+fused: true

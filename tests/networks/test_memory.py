@@ -1,0 +1,74 @@
+import pytest
+import torch
+
+from qraq.networks.bags import sum_rows
+from qraq.networks.hops import run_hops
+from qraq.networks.memory import MemoryNetwork
+from qraq.simulator.spec import load_spec
+from qraq.story.vocabulary import SPELLING
+from tests.helpers import batch_of, opening, simulated
+
+VOCABULARY = load_spec("mixed").vocabulary
+STORY = (
+    "$u is in the hall. Ben is in the hall. $u goes from the hall to the attic. $v goes to the garden. "
+    "Where is Ada? GT. $u = Ada; $v = Ben"
+)
+
+
+def by_the_equations(reader, sentences, ages):
+    """The final state and the memories, a word and a dimension at a time."""
+    table, times, width = reader.encoder.words, reader.encoder.times, reader.encoder.words.shape[1]
+    vectors = []
+    for words, age in zip(sentences, ages, strict=True):
+        vector = times[age - 1].clone() if age else torch.zeros(width)
+        for j, word in enumerate(words, 1):
+            for k in range(1, width + 1):
+                position = (1 - j / len(words)) - (k / width) * (1 - 2 * j / len(words))
+                vector[k - 1] += position * table[VOCABULARY.words.index(word), k - 1]
+        vectors.append(vector)
+    question, memory = vectors[0], torch.stack(vectors[1:])
+    states = [question]
+    for _ in range(reader.hops):
+        attention = (memory @ states[-1]).softmax(0)
+        states.append(torch.tanh(reader.hop.weight @ (attention @ memory + states[-1])))
+    hops = torch.stack(states[1:])
+    return (hops @ question).softmax(0) @ hops if reader.attend_over_hops else states[-1], memory
+
+
+@pytest.mark.parametrize("attend_over_hops", [False, True])
+@torch.no_grad()
+def test_scores_follow_the_papers_equations(attend_over_hops):
+    network = MemoryNetwork(VOCABULARY, attend_over_hops, width=6, hops=3, spread=1.0)
+    seen = opening(batch_of(STORY, known=VOCABULARY))
+    sentences = [[SPELLING[word] for word in row if word] for row in seen.words[0].tolist()]
+    (asking, memory), (answering, _) = (by_the_equations(r, sentences, [0, 0, 0, 2, 1]) for r in network.readers)
+    scores, matches = network(seen), memory @ asking
+    torch.testing.assert_close(scores.query[0], torch.stack([matches[[0, 2]].logsumexp(0), matches[3]]))
+    torch.testing.assert_close(scores.stop, network.stop(asking))
+    rooms = [VOCABULARY.rooms.index(room) for room in ("hall", "attic", "garden")]
+    torch.testing.assert_close(scores.answer[0], network.answer(answering)[rooms])
+
+
+@pytest.mark.parametrize("attend_over_hops", [False, True])
+def test_the_hops_backward_pass_is_the_gradient(attend_over_hops):
+    memory, weight = (torch.randn(shape, dtype=torch.double, requires_grad=True) for shape in ((2, 4, 3), (3, 3)))
+    absent = torch.tensor([[-1e9, -1e9], [0, 0], [0, 0], [0, -1e9]], dtype=torch.double)
+    assert torch.autograd.gradcheck(lambda m, w: run_hops(m, absent, w, 3, attend_over_hops)[:2], (memory, weight))
+
+
+@pytest.mark.parametrize("size", [5, 256, 300])
+def test_the_bags_backward_pass_is_the_gradient(size):
+    rows, weights = torch.randint(size - 4, size, (6, 3), dtype=torch.int32), torch.rand(6, 3, dtype=torch.double)
+    tables = tuple(torch.randn(size, 1, dtype=torch.double, requires_grad=True) for _ in range(2))
+    assert torch.autograd.gradcheck(lambda plain, weighted: sum_rows(rows, plain, weights, weighted), tables)
+
+
+def test_pretraining_moves_the_word_vectors_alone():
+    network = MemoryNetwork(VOCABULARY, shared=True)
+    before = {name: weights.clone() for name, weights in network.named_parameters()}
+    words = simulated("mixed", 50).words.flatten(0, 1)
+    network.pretrain(words[words[:, 0] > 0])
+    assert [name for name, weights in network.named_parameters() if not torch.equal(weights, before[name])] == [
+        "readers.0.encoder.words"
+    ]
+    assert all(weights.grad is None for weights in network.parameters())

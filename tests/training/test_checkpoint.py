@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import pytest
+import torch
+
+from qraq import QraqError
+from qraq.paths import PRETRAINED
+from qraq.training.checkpoint import load_agent
+
+
+def edited(change):
+    def write(path):
+        checkpoint = torch.load(PRETRAINED, weights_only=True)
+        change(checkpoint)
+        torch.save(checkpoint, path)
+
+    return write
+
+
+def with_a_flipped_bit(path):
+    content = bytearray(PRETRAINED.read_bytes())
+    weights = max(torch.load(PRETRAINED, weights_only=True)["state_dict"].values(), key=torch.numel)
+    content[content.index(weights.numpy().tobytes()) + 100] ^= 1
+    path.write_bytes(content)
+
+
+@pytest.mark.parametrize(
+    ("write", "message"),
+    [
+        (lambda path: None, "no such checkpoint"),
+        (lambda path: path.write_text("hello"), "damaged"),
+        (lambda path: path.write_bytes(PRETRAINED.read_bytes()[:5000]), "damaged"),
+        (with_a_flipped_bit, "damaged"),
+        (lambda path: torch.save({"state_dict": {}}, path), "not a qraq checkpoint"),
+        (edited(lambda c: c.update(extra=Path("x"))), "not safe to load"),
+        (edited(lambda c: c["qraq"].update(format_version=99)), "upgrade qraq"),
+        (edited(lambda c: c["qraq"]["config"]["model"]["network"].update(_target_="builtins.print")), "must be a Network"),
+        (edited(lambda c: c["state_dict"].popitem()), "do not fit"),
+    ],
+)
+def test_a_bad_checkpoint_gets_one_line(write, message, tmp_path):
+    write(tmp_path / "x.ckpt")
+    with pytest.raises(QraqError, match=rf"^\S*x\.ckpt: .*{message}.*$"):
+        load_agent(tmp_path / "x.ckpt")

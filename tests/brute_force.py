@@ -1,4 +1,4 @@
-"""An oracle written straight from the definitions in docs/task.md. It shares only the parser with the product."""
+"""An oracle written from the definitions in docs/task.md. It shares only the parser with the product."""
 
 from functools import cache
 from itertools import combinations
@@ -43,10 +43,16 @@ def readings_of(problem):
     for sentence in problem.sentences:
         for mention, domain in ((sentence.who, people), (sentence.what, objects)):
             if mention.startswith("$") and partial and mention not in partial[0][0]:
-                partial = [(values | {mention: value}, state) for values, state in partial for value in domain]
+                partial = [
+                    (values | {mention: value}, state) for values, state in partial for value in domain
+                ]
         partial = [(values, after) for values, state in partial if (after := _after(state, sentence, values))]
     who, what = problem.question.who, problem.question.what
-    return [(values, rooms[who] if who else things[what]) for values, (rooms, things, _) in partial if who or what in things]
+    return [
+        (values, rooms[who] if who else things[what])
+        for values, (rooms, things, _) in partial
+        if who or what in things
+    ]
 
 
 class BruteForce:

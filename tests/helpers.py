@@ -19,7 +19,9 @@ from qraq.training.assembly import build_agent
 
 ROOT = Path(__file__).parents[1]
 LAMP = (ROOT / "examples" / "lamp.txt").read_text()
-COIN_FLIP = "Ada is in the hall. Ben is in the hall. $v goes from the hall to the attic. Where is Ada? GT. $v = Ben"
+COIN_FLIP = (
+    "Ada is in the hall. Ben is in the hall. $v goes from the hall to the attic. Where is Ada? GT. $v = Ben"
+)
 SMALL = ["data.validation_size=50", "data.test_size=40", "batch_size=32"]
 
 
@@ -29,7 +31,9 @@ def config_for(*overrides, name="train"):
 
 
 def small_run(folder, *overrides):
-    return config_for("data=loc_tiny", "episodes=640", "logger=none", *SMALL, *overrides) | {"run_dir": str(folder)}
+    return config_for("data=loc_tiny", "episodes=640", "logger=none", *SMALL, *overrides) | {
+        "run_dir": str(folder)
+    }
 
 
 def agent_for(*overrides):
@@ -58,7 +62,9 @@ def command(program, *arguments):
 
 
 def run(program, *arguments, **options):
-    return subprocess.run(command(program, *arguments), capture_output=True, text=True, timeout=300, **options)
+    return subprocess.run(
+        command(program, *arguments), capture_output=True, text=True, timeout=300, **options
+    )
 
 
 def start(program, *arguments, **options):

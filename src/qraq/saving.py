@@ -17,7 +17,9 @@ def save(path: Path, content: bytes | str) -> None:
         partial.replace(path)
     except OSError as error:
         partial.unlink(missing_ok=True)
-        raise QraqError(f"{path}: could not be saved ({error.strerror}). Any earlier copy is intact.") from None
+        raise QraqError(
+            f"{path}: could not be saved ({error.strerror}). Any earlier copy is intact."
+        ) from None
 
 
 def save_json(path: Path, content: object) -> None:

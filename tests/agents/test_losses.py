@@ -30,7 +30,11 @@ def test_the_value_learner_answers_when_the_risk_is_below_the_cost_of_asking():
     needed = torch.tensor([[3.0, 1.0], [2.0, 3.0], [1.0, 1.0], [-MASKED, -MASKED]])
     scores = Scores(1 - needed, torch.zeros(4), torch.stack([top, 1 - top], 1).log())
     asks, variable, still_needed = agent_for("model=slotRL").weigh(scores)
-    assert (asks.tolist(), variable[0], still_needed.tolist()) == ([True, False, False, False], 1, [1, 0, 0, 0])
+    assert (asks.tolist(), variable[0], still_needed.tolist()) == (
+        [True, False, False, False],
+        1,
+        [1, 0, 0, 0],
+    )
 
 
 def test_each_decision_finds_its_successor():
@@ -39,7 +43,9 @@ def test_each_decision_finds_its_successor():
 
 
 def test_the_learning_rate_rises_holds_and_falls():
-    assert [learning_rate_factor(step, 1000) for step in (0, 19, 400, 700, 999)] == pytest.approx([0.05, 1, 1, 0.5, 0.01])
+    assert [learning_rate_factor(step, 1000) for step in (0, 19, 400, 700, 999)] == pytest.approx(
+        [0.05, 1, 1, 0.5, 0.01]
+    )
 
 
 @pytest.mark.parametrize("shape", [(3, 12, 30), (3, 30, 12)])

@@ -46,11 +46,18 @@ def test_one_episode_at_a_time_is_judged_like_a_batch(solutions):
 
 
 def test_a_reply_replaces_every_occurrence_and_nothing_else():
-    story = "$u is in the hall. Ben is in the hall. $u goes to the attic. $v goes to the porch. Where is Ada? GT. $u = Ada; $v = Ben"
-    batch = batch_of(story, known=load_spec("alias").vocabulary)
+    story = "$u is in the hall. Ben is in the hall. $u goes to the attic. $v goes to the porch. Where is Ada?"
+    story += " GT. $u = Ada; $v = Ben"
+    batch = batch_of(story, known=load_spec("broad", rooms=12, variables_in_vocabulary=26).vocabulary)
     seen = batch.observe(torch.tensor([0]), torch.tensor([0b01], dtype=torch.int32))
     text = [" ".join(SPELLING[word] for word in row if word) for row in seen.words[0].tolist()]
-    assert text == ["where is Ada", "Ada is in the hall", "Ben is in the hall", "Ada goes to the attic", "$v goes to the porch"]
+    assert text == [
+        "where is Ada",
+        "Ada is in the hall",
+        "Ben is in the hall",
+        "Ada goes to the attic",
+        "$v goes to the porch",
+    ]
     assert [SPELLING[word] for word in seen.variables[0].tolist()] == ["", "$v"]
     assert seen.ages.tolist() == [[0, 0, 2, 1]]
     assert seen.holds.tolist() == [[[1, 0, 1, 0], [0, 0, 0, 1]]]
@@ -59,7 +66,8 @@ def test_a_reply_replaces_every_occurrence_and_nothing_else():
 def test_fixed_shapes_give_the_same_outcomes():
     batch = simulated("alias", 100)
     outcomes = [
-        judge(batch, play(batch, lambda *state: ask_everything(batch, None, *state), fixed))[0] for fixed in (False, True)
+        judge(batch, play(batch, lambda *state: ask_everything(batch, None, *state), fixed))[0]
+        for fixed in (False, True)
     ]
     assert all(np.array_equal(*columns) for columns in zip(*outcomes, strict=True))
 

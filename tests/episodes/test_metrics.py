@@ -20,5 +20,7 @@ def test_wilson_intervals_match_published_values():
 
 def test_queries_that_rise_and_fall_together_count_as_one_trial():
     ones, good = np.ones(100, bool), np.repeat([0, 5], 50)
-    interval = summarise([Outcome(ones, ones, np.full(100, 5), good, np.ones(100, int))])["intervals"]["query_accuracy"]
+    interval = summarise([Outcome(ones, ones, np.full(100, 5), good, np.ones(100, int))])["intervals"][
+        "query_accuracy"
+    ]
     assert interval == pytest.approx(wilson_interval(0.5, 100))

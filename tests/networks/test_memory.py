@@ -41,7 +41,9 @@ def test_scores_follow_the_papers_equations(attend_over_hops):
     network = MemoryNetwork(VOCABULARY, attend_over_hops, width=6, hops=3, spread=1.0)
     seen = opening(batch_of(STORY, known=VOCABULARY))
     sentences = [[SPELLING[word] for word in row if word] for row in seen.words[0].tolist()]
-    (asking, memory), (answering, _) = (by_the_equations(r, sentences, [0, 0, 0, 2, 1]) for r in network.readers)
+    (asking, memory), (answering, _) = (
+        by_the_equations(r, sentences, [0, 0, 0, 2, 1]) for r in network.readers
+    )
     scores, matches = network(seen), memory @ asking
     torch.testing.assert_close(scores.query[0], torch.stack([matches[[0, 2]].logsumexp(0), matches[3]]))
     torch.testing.assert_close(scores.stop, network.stop(asking))
@@ -51,14 +53,21 @@ def test_scores_follow_the_papers_equations(attend_over_hops):
 
 @pytest.mark.parametrize("attend_over_hops", [False, True])
 def test_the_hops_backward_pass_is_the_gradient(attend_over_hops):
-    memory, weight = (torch.randn(shape, dtype=torch.double, requires_grad=True) for shape in ((2, 4, 3), (3, 3)))
+    memory, weight = (
+        torch.randn(shape, dtype=torch.double, requires_grad=True) for shape in ((2, 4, 3), (3, 3))
+    )
     absent = torch.tensor([[-1e9, -1e9], [0, 0], [0, 0], [0, -1e9]], dtype=torch.double)
-    assert torch.autograd.gradcheck(lambda m, w: run_hops(m, absent, w, 3, attend_over_hops)[:2], (memory, weight))
+    assert torch.autograd.gradcheck(
+        lambda m, w: run_hops(m, absent, w, 3, attend_over_hops)[:2], (memory, weight)
+    )
 
 
 @pytest.mark.parametrize("size", [5, 256, 300])
 def test_the_bags_backward_pass_is_the_gradient(size):
-    rows, weights = torch.randint(size - 4, size, (6, 3), dtype=torch.int32), torch.rand(6, 3, dtype=torch.double)
+    rows, weights = (
+        torch.randint(size - 4, size, (6, 3), dtype=torch.int32),
+        torch.rand(6, 3, dtype=torch.double),
+    )
     tables = tuple(torch.randn(size, 1, dtype=torch.double, requires_grad=True) for _ in range(2))
     assert torch.autograd.gradcheck(lambda plain, weighted: sum_rows(rows, plain, weights, weighted), tables)
 
@@ -68,7 +77,7 @@ def test_pretraining_moves_the_word_vectors_alone():
     before = {name: weights.clone() for name, weights in network.named_parameters()}
     words = simulated("mixed", 50).words.flatten(0, 1)
     network.pretrain(words[words[:, 0] > 0])
-    assert [name for name, weights in network.named_parameters() if not torch.equal(weights, before[name])] == [
-        "readers.0.encoder.words"
-    ]
+    assert [
+        name for name, weights in network.named_parameters() if not torch.equal(weights, before[name])
+    ] == ["readers.0.encoder.words"]
     assert all(weights.grad is None for weights in network.parameters())

@@ -15,9 +15,13 @@ def test_renaming_changes_no_score():
     new_index = torch.randperm(3000, dtype=torch.int32)
 
     def renamed(words):
-        return torch.where(words & CLASS_MASK > 0, new_index[words >> CLASS_BITS] << CLASS_BITS | words & CLASS_MASK, words)
+        return torch.where(
+            words & CLASS_MASK > 0, new_index[words >> CLASS_BITS] << CLASS_BITS | words & CLASS_MASK, words
+        )
 
-    other = seen._replace(words=renamed(seen.words), variables=renamed(seen.variables), rooms=renamed(seen.rooms))
+    other = seen._replace(
+        words=renamed(seen.words), variables=renamed(seen.variables), rooms=renamed(seen.rooms)
+    )
     assert not torch.equal(other.words, seen.words)
     torch.testing.assert_close(agent(other), agent(seen))
 
@@ -25,7 +29,10 @@ def test_renaming_changes_no_score():
 @pytest.mark.parametrize("model", ["slotSL", "impSL"])
 def test_a_story_scores_the_same_in_any_batch(model):
     agent = agent_for(f"model={model}", "data=mixed")
-    alone, together = (agent(opening(batch_of(*s, known=agent.known_words))) for s in ([COIN_FLIP], [LAMP.replace("cellar", "patio"), COIN_FLIP]))
+    alone, together = (
+        agent(opening(batch_of(*s, known=agent.known_words)))
+        for s in ([COIN_FLIP], [LAMP.replace("cellar", "patio"), COIN_FLIP])
+    )
     torch.testing.assert_close(together.query[1, :1], alone.query[0])
     torch.testing.assert_close(together.answer[1, :2], alone.answer[0])
     torch.testing.assert_close(together.stop[1], alone.stop[0])
@@ -40,12 +47,17 @@ def test_the_sweeps_backward_pass_is_the_gradient(backwards):
     slots = torch.randn(len(mentions.keys), 2, dtype=torch.double, requires_grad=True)
 
     def swept(sentences, slots, *weights):
-        return torch.func.functional_call(sweep, dict(zip(names, weights, strict=True)), (sentences, slots, mentions))
+        return torch.func.functional_call(
+            sweep, dict(zip(names, weights, strict=True)), (sentences, slots, mentions)
+        )
 
     assert torch.autograd.gradcheck(swept, (sentences, slots, *weights), fast_mode=True)
 
 
 def test_a_later_event_reaches_an_earlier_variable():
     network = SlotNetwork(load_spec("mixed").vocabulary)
-    first, second = (network(opening(batch_of(COIN_FLIP.replace("Where", f"{who} goes to the hall. Where")))) for who in ("Ada", "Ben"))
+    first, second = (
+        network(opening(batch_of(COIN_FLIP.replace("Where", f"{who} goes to the hall. Where"))))
+        for who in ("Ada", "Ben")
+    )
     assert not torch.allclose(first.query, second.query)

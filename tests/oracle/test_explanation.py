@@ -11,7 +11,8 @@ def test_each_variable_gets_its_kind():
     text = explain(solution_of(LAMP.replace("Q.", "$s goes to the hall.\nQ.")))
     assert "$p is relevant" in text
     assert "$r is deducible: the story holds only if it is Cleo." in text
-    settled = "Ada is in the hall. Ben is in the attic. Cy is in the attic. $v goes from the attic to the porch. Where is Ada?"
+    settled = "Ada is in the hall. Ben is in the attic. Cy is in the attic. "
+    settled += "$v goes from the attic to the porch. Where is Ada?"
     assert "$v is irrelevant: it could be Ben or Cy" in explain(solution_of(settled))
 
 
@@ -21,7 +22,9 @@ def test_every_reason_for_relevance_is_true():
         solution = solution_of(record)
         brute = BruteForce(solution.problem)
         for line in explain_variables(solution):
-            if found := re.match(r"(\S+) is relevant.*the reply (\w+) would settle the answer as the (\w+)", line):
+            if found := re.match(
+                r"(\S+) is relevant.*the reply (\w+) would settle the answer as the (\w+)", line
+            ):
                 before = frozenset(re.findall(r"(\$\w) = (\w+)", line))
                 assert len(brute.possible(before)) > 1
                 assert brute.possible(before | {(found[1], found[2])}) == [found[3]]

@@ -24,9 +24,17 @@ def test_a_whole_graph_has_exactly_the_edges_of_the_definition():
     for problem in [LAMP, *qraq.generate("obj", 40)]:
         solution = solution_of(problem)
         graph = query_graph(solution)
-        names = {n: (tuple(solution.variable_names(n.relevant)), tuple(solution.room_names(n.possible))) for n in graph.nodes}
+        names = {
+            n: (tuple(solution.variable_names(n.relevant)), tuple(solution.room_names(n.possible)))
+            for n in graph.nodes
+        }
         drawn = {
-            (names[edge.source], solution.problem.variables[variable], solution.numbering.cells[cell], names[edge.target])
+            (
+                names[edge.source],
+                solution.problem.variables[variable],
+                solution.numbering.cells[cell],
+                names[edge.target],
+            )
             for edge, replies in graph.replies.items()
             for variable, cells in replies.items()
             for cell in cells

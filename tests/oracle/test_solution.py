@@ -28,15 +28,22 @@ def stories(draw):
         name = draw(st.sampled_from([*names, *names, None, None]))
         return name if name and truth.setdefault(name, value) == value else value
 
-    sentences = [Sentence(PLAIN[Kind.PLACE_PERSON], who=draw(st.sampled_from([hidden(p), p, p])), room=draw(rooms)) for p in people]
+    sentences = [
+        Sentence(PLAIN[Kind.PLACE_PERSON], who=draw(st.sampled_from([hidden(p), p, p])), room=draw(rooms))
+        for p in people
+    ]
     sentences += [Sentence(PLAIN[Kind.PLACE_OBJECT], what=thing, room=draw(rooms)) for thing in objects]
-    sentences += [Sentence(PLAIN[Kind.ALIAS], who=v, name=p) for v, p in truth.items() if draw(st.integers(0, 3)) == 0]
+    sentences += [
+        Sentence(PLAIN[Kind.ALIAS], who=v, name=p) for v, p in truth.items() if draw(st.integers(0, 3)) == 0
+    ]
     sentences, state = draw(st.permutations(sentences)), ({}, {}, {})
     for sentence in sentences:
         state = _after(state, sentence, truth)
     for _ in range(draw(st.integers(1, 7))):
         who = draw(st.sampled_from(people))
-        options = [Sentence(PLAIN[kind], who, thing) for thing in objects for kind in (Kind.PICK_UP, Kind.DROP)] * 3
+        options = [
+            Sentence(PLAIN[kind], who, thing) for thing in objects for kind in (Kind.PICK_UP, Kind.DROP)
+        ] * 3
         options += [Sentence(PLAIN[Kind.MOVE], who, origin=state[0][who], room=room) for room in ROOMS]
         options += [Sentence(PLAIN[Kind.GO], who, room=draw(rooms))]
         event = draw(st.sampled_from([option for option in options if _after(state, option, {})]))
@@ -71,23 +78,39 @@ def test_labels_agree_with_brute_force_in_every_state(problem):
 
 def test_two_replies_are_both_relevant_though_neither_narrows_alone():
     solution = solution_of(LAMP)
-    assert solution.labels() == {"answer": "study", "possible_answers": ["hall", "study"], "relevant": ["$p", "$q"], "depth": 2}
+    assert solution.labels() == {
+        "answer": "study",
+        "possible_answers": ["hall", "study"],
+        "relevant": ["$p", "$q"],
+        "depth": 2,
+    }
     assert solution.possible_answers(0b01) == solution.possible_answers(0b10) == ["hall", "study"]
 
 
 def test_without_the_truth_there_is_no_depth_or_answer():
     labels = qraq.solve(COIN_FLIP.partition("GT")[0])
-    assert labels == {"answer": None, "possible_answers": ["attic", "hall"], "relevant": ["$v"], "depth": None}
+    assert labels == {
+        "answer": None,
+        "possible_answers": ["attic", "hall"],
+        "relevant": ["$v"],
+        "depth": None,
+    }
 
 
 @pytest.mark.parametrize(
     ("story", "message"),
     [
-        ("Ada is in the hall.\nAda goes from the attic to the hall.\nWhere is Ada?", "story:2: .*cannot hold: Ada is in the hall by then"),
+        (
+            "Ada is in the hall.\nAda goes from the attic to the hall.\nWhere is Ada?",
+            "story:2: .*cannot hold: Ada is in the hall by then",
+        ),
         ("Ada is in the hall.\nBen goes to the attic.\nWhere is Ada?", "story:2: Ben is never placed"),
         ("Ada is in the hall.\nWhere is the key?", "story:2: the key is never placed"),
         ("Ada is in the hall.\nAda is in the attic.\nWhere is Ada?", "story:2: .*Ada was placed before"),
-        ("Ada is in the hall.\nThe key is in the hall.\nAda drops the key.\nWhere is Ada?", "story:3: .*cannot be holding the key"),
+        (
+            "Ada is in the hall.\nThe key is in the hall.\nAda drops the key.\nWhere is Ada?",
+            "story:3: .*cannot be holding the key",
+        ),
         (COIN_FLIP.replace("= Ben", "= Zed"), r"\$v = Zed, but the story has no such person"),
         (LAMP.replace("$r = Cleo", "$r = Ada"), r"story:11: the truth says \$r = Ada, but .* only Cleo"),
         (LAMP.replace("answer = study", "answer = hall"), "story:11: .*can only be the study"),
@@ -124,4 +147,9 @@ def test_sixteen_variables_are_solved():
     aliases = "".join(f"$v{n} is Ben.\n" for n in range(3))
     events = "".join(trip.format(n) for n in range(15)) + "$last goes from the hall to the porch.\n"
     story = f"Ada is in the hall.\nBen is in the hall.\n{aliases}{events}Where is Ada?\nGT. $last = Ada"
-    assert qraq.solve(story) == {"answer": "porch", "possible_answers": ["hall", "porch"], "relevant": ["$last"], "depth": 1}
+    assert qraq.solve(story) == {
+        "answer": "porch",
+        "possible_answers": ["hall", "porch"],
+        "relevant": ["$last"],
+        "depth": 1,
+    }

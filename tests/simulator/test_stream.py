@@ -26,7 +26,18 @@ STATISTICS = {
     "mixed": ((7, 20), (0, 6), 1.45, None, [25, 30, 25, 15, 5]),
 }
 # Validation, then test. Changing one makes a new version of that dataset.
-FINGERPRINTS = {'alias': ['91e27ecd62d10852', '7d398ae85859270e'], 'broad': ['b41dcb9df497620c', '371b5494230f0acf'], 'loc': ['5dd3cc7accab2920', 'bdc18dc8374660c8'], 'loc_deep': ['5c3298d8e1008dc3', '9c747cc2a53a497c'], 'loc_long': ['c8743ac2789ad698', '51c7e68cabb5d904'], 'loc_names': ['ffe4d92c27ef7322', '406449e974f2e62a'], 'loc_tiny': ['d8d92eb932afecca', '9dae403240c0ccf0'], 'mixed': ['2585b44e1495fc58', '805837c639735c3e'], 'obj': ['6755e4324e036fa0', '6e50a0f5d94f6500'], 'par': ['e38f7bffe90f0e08', '1e5c9b17f293bc5e']}
+FINGERPRINTS = {
+    "alias": ["91e27ecd62d10852", "7d398ae85859270e"],
+    "broad": ["b41dcb9df497620c", "371b5494230f0acf"],
+    "loc": ["5dd3cc7accab2920", "bdc18dc8374660c8"],
+    "loc_deep": ["5c3298d8e1008dc3", "9c747cc2a53a497c"],
+    "loc_long": ["c8743ac2789ad698", "51c7e68cabb5d904"],
+    "loc_names": ["ffe4d92c27ef7322", "406449e974f2e62a"],
+    "loc_tiny": ["d8d92eb932afecca", "9dae403240c0ccf0"],
+    "mixed": ["2585b44e1495fc58", "805837c639735c3e"],
+    "obj": ["6755e4324e036fa0", "6e50a0f5d94f6500"],
+    "par": ["e38f7bffe90f0e08", "1e5c9b17f293bc5e"],
+}
 
 
 @pytest.mark.parametrize("data", dataset_names())
@@ -40,7 +51,9 @@ def test_labels_agree_with_brute_force(data):
 def test_simulated_arrays_are_those_of_their_text(data):
     spec = load_spec(data)
     stream = ProblemStream(spec)
-    from_text = encode([Solution(from_record(record)) for record in qraq.generate(data, 200)], spec.vocabulary)
+    from_text = encode(
+        [Solution(from_record(record)) for record in qraq.generate(data, 200)], spec.vocabulary
+    )
     for simulated, encoded in zip(stream.read(0, 200), from_text, strict=True):
         assert np.array_equal(simulated[tuple(map(slice, encoded.shape))], encoded)
 
@@ -59,7 +72,9 @@ def test_the_test_split_has_the_published_statistics(data):
 
 
 def test_half_the_questions_are_about_objects_and_half_the_aliases_are_defined():
-    assert (fixed_split(load_spec("obj"), "test").sentences[:, 0, WHAT] > 0).mean() == pytest.approx(0.5, abs=0.04)
+    assert (fixed_split(load_spec("obj"), "test").sentences[:, 0, WHAT] > 0).mean() == pytest.approx(
+        0.5, abs=0.04
+    )
     sentences = [s for problem in split_problems(load_spec("alias"), "test") for s in problem.sentences]
     aliases = sum(s.kind == Kind.PLACE_PERSON and s.who[0] == "$" for s in sentences)
     assert sum(s.kind == Kind.ALIAS for s in sentences) / aliases == pytest.approx(0.5, abs=0.04)
@@ -69,12 +84,17 @@ def test_half_the_questions_are_about_objects_and_half_the_aliases_are_defined()
 @pytest.mark.parametrize("data", dataset_names())
 def test_fixed_splits_do_not_change(data):
     spec = load_spec(data)
-    assert [fingerprint(split_problems(spec, split)) for split in ("validation", "test")] == FINGERPRINTS[data]
+    assert [fingerprint(split_problems(spec, split)) for split in ("validation", "test")] == FINGERPRINTS[
+        data
+    ]
 
 
 def test_splits_share_no_text_even_where_stories_repeat():
     spec = load_spec("loc_tiny", rooms=3, names_in_vocabulary=3, variables_in_vocabulary=2, sentences=5)
-    texts = {split: {p.text() for p in problems(ProblemStream(spec, split), 10_000)} for split in ("train", "validation", "test")}
+    texts = {
+        split: {p.text() for p in problems(ProblemStream(spec, split), 10_000)}
+        for split in ("train", "validation", "test")
+    }
     assert len(texts["train"]) < 9_000
     assert len(set.union(*texts.values())) == sum(map(len, texts.values()))
 
@@ -84,7 +104,10 @@ def test_reading_can_start_anywhere_and_seeds_and_ranks_differ():
     whole = ProblemStream(spec, seed=3).read(0, 700).sentences
     assert np.array_equal(ProblemStream(spec, seed=3).read(250, 600).sentences, whole[250:600])
     others = [ProblemStream(spec, seed=4).read(0, 700), ProblemStream(spec, seed=3, rank=1).read(0, 700)]
-    assert len({row.tobytes() for rows in (whole, *(other.sentences for other in others)) for row in rows}) == 2100
+    assert (
+        len({row.tobytes() for rows in (whole, *(other.sentences for other in others)) for row in rows})
+        == 2100
+    )
 
 
 def test_names_say_nothing_of_labels():

@@ -25,7 +25,12 @@ def solved(tmp_path, content):
 
 def test_labels_are_recomputed_in_the_files_own_words(tmp_path):
     first, second = solved(tmp_path, f"\ufeff{LINE}\r\n\r\n{LINE}")
-    assert first.labels() == {"answer": "shed", "possible_answers": ["living room", "shed"], "relevant": ["$v"], "depth": 1}
+    assert first.labels() == {
+        "answer": "shed",
+        "possible_answers": ["living room", "shed"],
+        "relevant": ["$v"],
+        "depth": 1,
+    }
     assert (first.problem.id, second.problem.id) == ("1", "3")
 
 

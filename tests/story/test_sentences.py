@@ -15,8 +15,16 @@ NOUNS = st.sampled_from(["hall", "living room", "TV", "drop zone", "theatre", "b
 @given(NAMES, NAMES, NOUNS, NOUNS, NOUNS)
 def test_every_wording_reads_back_as_written(who, name, what, origin, room):
     for index, wording in list(enumerate(WORDINGS))[1:]:
-        words = {"who": "$u" if wording.kind == Kind.ALIAS else who, "what": what, "origin": origin, "room": room, "name": name}
-        sentence = Sentence(index, *(words[field] if f"{{{field}}}" in wording.template else "" for field in FIELDS))
+        words = {
+            "who": "$u" if wording.kind == Kind.ALIAS else who,
+            "what": what,
+            "origin": origin,
+            "room": room,
+            "name": name,
+        }
+        sentence = Sentence(
+            index, *(words[field] if f"{{{field}}}" in wording.template else "" for field in FIELDS)
+        )
         assert read_sentence(write_sentence(sentence)) == sentence
 
 
@@ -30,7 +38,13 @@ def test_two_variables_in_one_sentence():
 
 @pytest.mark.parametrize(
     "text",
-    ["Ada is in kitchen.", "Ada goes to the $v.", "Where is $v?", "Ada is in the hall and Ben is in the attic.", "Ada is Ben."],
+    [
+        "Ada is in kitchen.",
+        "Ada goes to the $v.",
+        "Where is $v?",
+        "Ada is in the hall and Ben is in the attic.",
+        "Ada is Ben.",
+    ],
 )
 def test_near_misses_are_not_guessed_at(text):
     with pytest.raises(QraqError, match="cannot be read"):

@@ -24,7 +24,8 @@ STYLES = {
     "markdown": "```\n" + re.sub(r"(?m)^(\w+\.)", r"**\1**", BODY).replace("$", "\\$") + "```",
     "title": "The case of the lamp\n====\n\n" + BARE,
     "title like a sentence, above labels": "The lamp is somewhere in the house\n" + BODY,
-    "headings": "Context:\n" + BARE.replace("$p picks", "Events:\n$p picks").replace("Where", "Question: Where"),
+    "headings": "Context:\n"
+    + BARE.replace("$p picks", "Events:\n$p picks").replace("Where", "Question: Where"),
     "one line": BODY.replace("\n", " "),
     "one line, labels alone": re.sub(r"[.?]?\n", " ", BODY),
     "colons": re.sub(r"(?m)^(\w+)\.", r"\1:", BODY),

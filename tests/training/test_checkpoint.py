@@ -34,7 +34,10 @@ def with_a_flipped_bit(path):
         (lambda path: torch.save({"state_dict": {}}, path), "not a qraq checkpoint"),
         (edited(lambda c: c.update(extra=Path("x"))), "not safe to load"),
         (edited(lambda c: c["qraq"].update(format_version=99)), "upgrade qraq"),
-        (edited(lambda c: c["qraq"]["config"]["model"]["network"].update(_target_="builtins.print")), "must be a Network"),
+        (
+            edited(lambda c: c["qraq"]["config"]["model"]["network"].update(_target_="builtins.print")),
+            "must be a Network",
+        ),
         (edited(lambda c: c["state_dict"].popitem()), "do not fit"),
     ],
 )

@@ -8,7 +8,14 @@ import pytest
 from qraq.training.checkpoint import read_checkpoint
 from tests.helpers import SMALL, metrics_in, refused, run, same_weights, start, wait_until, weights_in
 
-JOB = ["data=loc_tiny", "episodes=9600", "validate_every=640", "logger=none", "reward.curriculum.max_share=0.4", *SMALL]
+JOB = [
+    "data=loc_tiny",
+    "episodes=9600",
+    "validate_every=640",
+    "logger=none",
+    "reward.curriculum.max_share=0.4",
+    *SMALL,
+]
 TIMED = ("train_seconds", "waiting_seconds")
 
 
@@ -21,7 +28,9 @@ def untimed(folder):
     return {key: value for key, value in metrics_in(folder).items() if key not in TIMED}
 
 
-@pytest.mark.parametrize("variant", [["model=impRL"], ["model=impRL", "trainer=ddp"]], ids=["one process", "two ranks"])
+@pytest.mark.parametrize(
+    "variant", [["model=impRL"], ["model=impRL", "trainer=ddp"]], ids=["one process", "two ranks"]
+)
 def test_a_broken_run_ends_like_an_unbroken_one(variant, tmp_path):
     whole, broken = tmp_path / "whole", tmp_path / "a broken rün"
     assert run("train.py", *JOB, *variant, f"run_dir={whole}").returncode == 0
@@ -32,7 +41,11 @@ def test_a_broken_run_ends_like_an_unbroken_one(variant, tmp_path):
         process.send_signal(number)
         _, errors = process.communicate()
         if number != signal.SIGKILL:
-            assert (process.returncode, "resume=true" in errors, "Traceback" in errors) == (128 + number, True, False)
+            assert (process.returncode, "resume=true" in errors, "Traceback" in errors) == (
+                128 + number,
+                True,
+                False,
+            )
         assert not (broken / "metrics.json").exists()
     assert run("train.py", *JOB, *variant, f"run_dir={broken}", "resume=true").returncode == 0
     for name in ("last", "best"):
@@ -48,8 +61,13 @@ def test_a_failed_save_is_an_error_and_spares_the_earlier_checkpoint(tmp_path):
     process.communicate()
     last = tmp_path / "checkpoints" / "last.ckpt"
     before, limit = last.read_bytes(), last.stat().st_size // 2
-    result = run("train.py", *JOB, f"run_dir={tmp_path}", "resume=true",
-                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+    result = run(
+        "train.py",
+        *JOB,
+        f"run_dir={tmp_path}",
+        "resume=true",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+    )
     refused(result, ".ckpt: could not be saved")
     assert last.read_bytes() == before
     assert read_checkpoint(last.with_name("best.ckpt"))["global_step"] > 0

@@ -1,5 +1,4 @@
 import csv
-import os
 
 import numpy as np
 import pytest
@@ -18,7 +17,12 @@ from tests.brute_force import rescore
 from tests.helpers import config_for, json_lines, metrics_in, same_weights, small_run, weights_in
 
 MODELS = sorted(path.stem for path in (CONF / "model").glob("*.yaml"))
-TO_SLOT = ["model=slotRL", "reward=steep", "model.learner._target_=qraq.agents.policy_gradient.PolicyGradient", "~model.learner.value_weight"]
+TO_SLOT = [
+    "model=slotRL",
+    "reward=steep",
+    "model.learner._target_=qraq.agents.policy_gradient.PolicyGradient",
+    "~model.learner.value_weight",
+]
 TO_MEMORY = ["model=impSL", "model.learner._target_=qraq.agents.value.ValueLearner"]
 
 
@@ -27,23 +31,48 @@ def curves(folder):
         return list(csv.DictReader(file))
 
 
-@pytest.mark.parametrize("overrides", [*([f"model={m}"] for m in MODELS), TO_SLOT, TO_MEMORY, ["experiment=paper", "data.train_size=100"], ["data=par"]], ids=" ".join)
+@pytest.mark.parametrize(
+    "overrides",
+    [
+        *([f"model={m}"] for m in MODELS),
+        TO_SLOT,
+        TO_MEMORY,
+        ["experiment=paper", "data.train_size=100"],
+        ["data=par"],
+    ],
+    ids=" ".join,
+)
 def test_every_model_trains_and_reports_what_it_played(overrides, tmp_path):
     config = small_run(tmp_path, *overrides, "episodes=330")
     metrics = train(config)
     problems = list(split_problems(load_spec(config["data"]["name"], test_size=40), "test"))
-    assert {key: metrics[key] for key in METRICS} == rescore(problems, json_lines(tmp_path / "trajectories.jsonl"))
+    assert {key: metrics[key] for key in METRICS} == rescore(
+        problems, json_lines(tmp_path / "trajectories.jsonl")
+    )
     assert metrics == metrics_in(tmp_path)
     assert metrics["episodes"] == 330 <= metrics["decisions"] <= 3 * 330
     assert len(curves(tmp_path)) >= 10
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize(("model", "episodes"), [("baseSL", 60_000), ("impRL", 300_000), ("slotSL", 4_000), ("slotRL", 15_000)])
+@pytest.mark.parametrize(
+    ("model", "episodes"), [("baseSL", 60_000), ("impRL", 300_000), ("slotSL", 4_000), ("slotRL", 15_000)]
+)
 def test_models_learn_beyond_never_asking_and_asking_everything(model, episodes, tmp_path):
     size = 64 if "slot" in model else 256
-    metrics = train(small_run(tmp_path, f"model={model}", f"episodes={episodes}", f"batch_size={size}", "data.test_size=500", "data.validation_size=200"))
-    frame = max(metrics["reference"][name]["trajectory_completeness"] for name in ("never_ask", "ask_everything"))
+    metrics = train(
+        small_run(
+            tmp_path,
+            f"model={model}",
+            f"episodes={episodes}",
+            f"batch_size={size}",
+            "data.test_size=500",
+            "data.validation_size=200",
+        )
+    )
+    frame = max(
+        metrics["reference"][name]["trajectory_completeness"] for name in ("never_ask", "ask_everything")
+    )
     assert metrics["trajectory_completeness"] > frame + 0.1
 
 
@@ -60,7 +89,9 @@ def test_only_supervised_learners_notice_scrambled_labels(model, sees_labels, tm
     honest = Batch.of.__func__
 
     def scrambled(cls, problems):
-        labels = {name: np.roll(getattr(problems, name), 1, axis=0) for name in ("relevance", "possible", "depth")}
+        labels = {
+            name: np.roll(getattr(problems, name), 1, axis=0) for name in ("relevance", "possible", "depth")
+        }
         hidden = (problems.variables > 0) @ (1 << np.arange(2))
         labels["relevance"] &= (hidden[:, None] & ~np.arange(4)).astype(np.uint16)
         return honest(cls, problems._replace(**labels))
@@ -76,23 +107,39 @@ def test_only_supervised_learners_notice_scrambled_labels(model, sees_labels, tm
     ids=["at the cap", "when return stops rising"],
 )
 def test_the_reward_switches_once(curriculum, switch, tmp_path):
-    assert train(small_run(tmp_path, *(f"reward.curriculum.{field}" for field in curriculum)))["switch_episodes"] == switch
-    assert all(float(row["query_reward"]) == (0.05 if int(row["episodes"]) <= switch else -1) for row in curves(tmp_path))
+    assert (
+        train(small_run(tmp_path, *(f"reward.curriculum.{field}" for field in curriculum)))["switch_episodes"]
+        == switch
+    )
+    assert all(
+        float(row["query_reward"]) == (0.05 if int(row["episodes"]) <= switch else -1)
+        for row in curves(tmp_path)
+    )
 
 
 def test_patience_stops_a_run_and_last_is_later_than_best(tmp_path):
     metrics = train(small_run(tmp_path, "model=impSL", "patience=2", "episodes=6400", "validate_every=32"))
     rows = curves(tmp_path)
     assert metrics["episodes"] < 6400
-    assert metrics["validation_completeness"] == max(float(row["val/trajectory_completeness"]) for row in rows)
-    steps = [torch.load(tmp_path / "checkpoints" / f"{name}.ckpt", weights_only=True)["global_step"] for name in ("best", "last")]
+    assert metrics["validation_completeness"] == max(
+        float(row["val/trajectory_completeness"]) for row in rows
+    )
+    steps = [
+        torch.load(tmp_path / "checkpoints" / f"{name}.ckpt", weights_only=True)["global_step"]
+        for name in ("best", "last")
+    ]
     assert steps == [metrics["best_episodes"] // 32, metrics["episodes"] // 32]
 
 
 def test_a_pool_is_shared_out_among_ranks_and_reshuffled_each_lap():
     spec, schedule = load_spec("alias", train_size=64), Schedule(128, 32, 32, ranks=2)
     ranks = [TrainingBatches(spec, schedule, seed=0, rank=rank) for rank in range(2)]
-    stories = [tuple(row[:, :4].flatten().tolist()) for step in range(4) for rank in ranks for row in rank[step].words]
+    stories = [
+        tuple(row[:, :4].flatten().tolist())
+        for step in range(4)
+        for rank in ranks
+        for row in rank[step].words
+    ]
     assert len(set(stories[:64])) == 64
     assert set(stories[:64]) == set(stories[64:])
     assert stories[:64] != stories[64:]
@@ -131,21 +178,37 @@ def test_a_nan_stops_the_run_and_keeps_the_last_good_checkpoint(tmp_path, monkey
 
 @pytest.mark.parametrize(
     "override",
-    ["episodes=0", "seed=x", "batch_size=1.5", "model.network.hops=0", "model.network.width=wide", "optimizer.lr=-1",
-     "reward.wrong=2", "departures.query_entropy=1", "+model.network.depth=2", "+trainer.max_steps=5", "+trainer.nonsense=1"],
+    [
+        "episodes=0",
+        "seed=x",
+        "batch_size=1.5",
+        "model.network.hops=0",
+        "model.network.width=wide",
+        "optimizer.lr=-1",
+        "reward.wrong=2",
+        "departures.query_entropy=1",
+        "+model.network.depth=2",
+        "+trainer.max_steps=5",
+        "+trainer.nonsense=1",
+    ],
 )
 def test_a_bad_setting_is_named_before_anything_is_written(override, tmp_path):
     with pytest.raises(QraqError, match=override.lstrip("+").split("=")[0].split(".")[0]):
         train(small_run(tmp_path / "run", override))
-    assert not os.listdir(tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("model", ["baseSL", "impSL", "baseRL", "impRL"])
 def test_the_paper_experiment_turns_every_departure_off(model):
     config = config_for("experiment=paper", f"model={model}")
     assert config["departures"] == {
-        "shared_network": False, "decay": False, "confidence": False, "exploration": 0.1,
-        "query_entropy": [0, 0], "answer_entropy": [0, 0], "hindsight": 0,
+        "shared_network": False,
+        "decay": False,
+        "confidence": False,
+        "exploration": 0.1,
+        "query_entropy": [0, 0],
+        "answer_entropy": [0, 0],
+        "hindsight": 0,
     }
     assert (config["data"]["train_size"], config["optimizer"]["_target_"]) == (100_000, "torch.optim.Adam")
     assert (config["reward"]["query"], config["reward"]["curriculum"]["query"]) == (-0.05, 0.05)
@@ -155,4 +218,6 @@ def test_every_experiment_and_tuned_pair_composes():
     for path in (CONF / "experiment").glob("*.yaml"):
         assert config_for(f"experiment={path.stem}")["episodes"] > 0
     for path in (CONF / "tuned").rglob("*.yaml"):
-        assert config_for(f"model={path.parent.name}", f"data={path.stem}") != config_for(f"model={path.parent.name}")
+        assert config_for(f"model={path.parent.name}", f"data={path.stem}") != config_for(
+            f"model={path.parent.name}"
+        )

@@ -58,7 +58,9 @@ class Agent(pl.LightningModule):
 
     def forward(self, observation: Observation) -> Scores:
         query, stop, answer = self.network(observation)
-        return Scores(mask(query.float(), observation.variables), stop.float(), mask(answer.float(), observation.rooms))
+        return Scores(
+            mask(query.float(), observation.variables), stop.float(), mask(answer.float(), observation.rooms)
+        )
 
     def loss(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         """The loss, and figures to average for the log. They include ``decisions``."""

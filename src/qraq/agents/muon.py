@@ -24,13 +24,19 @@ def orthogonalise(matrices: Tensor) -> Tensor:
     matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
     for _ in range(_ITERATIONS):
         gram = matrices @ matrices.mT
-        matrices = matrices.baddbmm(gram.baddbmm(gram, gram, beta=cubic, alpha=quintic), matrices, beta=linear)
+        matrices = matrices.baddbmm(
+            gram.baddbmm(gram, gram, beta=cubic, alpha=quintic), matrices, beta=linear
+        )
     return matrices
 
 
 class Muon(torch.optim.AdamW):
     def __init__(
-        self, parameters: Iterable[Tensor], lr: float = 0.005, matrix_lr: float = 0.02, weight_decay: float = 0.02
+        self,
+        parameters: Iterable[Tensor],
+        lr: float = 0.005,
+        matrix_lr: float = 0.02,
+        weight_decay: float = 0.02,
     ) -> None:
         others: list[Tensor] = []
         by_shape: dict[torch.Size, list[Tensor]] = {}
@@ -38,7 +44,9 @@ class Muon(torch.optim.AdamW):
             is_matrix = weights.ndim == 2 and min(weights.shape) >= _THINNEST
             (by_shape.setdefault(weights.shape, []) if is_matrix else others).append(weights)
         groups: list[dict[str, Any]] = [{"params": alike, "lr": matrix_lr} for alike in by_shape.values()]
-        super().__init__([{"params": others}, *groups], lr, (0.9, 0.99), weight_decay=weight_decay, fused=True)
+        super().__init__(
+            [{"params": others}, *groups], lr, (0.9, 0.99), weight_decay=weight_decay, fused=True
+        )
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         loss = closure() if closure else None
@@ -50,9 +58,14 @@ class Muon(torch.optim.AdamW):
     @torch.no_grad()
     def _update_matrices(self, group: dict[str, Any]) -> None:
         matrices = group["params"]
-        gradients = torch.stack([torch.zeros_like(each) if each.grad is None else each.grad for each in matrices])
+        gradients = torch.stack(
+            [torch.zeros_like(each) if each.grad is None else each.grad for each in matrices]
+        )
         # AdamW expects a step count in every state that it loads.
-        state = self.state[matrices[0]] = self.state[matrices[0]] or {"step": torch.zeros(()), "momentum": 0 * gradients}
+        state = self.state[matrices[0]] = self.state[matrices[0]] or {
+            "step": torch.zeros(()),
+            "momentum": 0 * gradients,
+        }
         updates = orthogonalise(gradients.lerp_(state["momentum"].lerp_(gradients, 1 - _MOMENTUM), _MOMENTUM))
         size = group["lr"] * max(1, updates.shape[1] / updates.shape[2]) ** 0.5
         for weights, update in zip(matrices, updates, strict=True):

@@ -58,7 +58,9 @@ class PolicyGradient(Agent):
         super().__init__(network, rewards)
         require(0 <= exploration <= 1, "departures.exploration", "must be from 0 to 1.")
         for name, pair in {"query_entropy": query_entropy, "answer_entropy": answer_entropy}.items():
-            require(isinstance(pair, Sequence) and len(pair) == 2, f"departures.{name}", "must be [start, end].")
+            require(
+                isinstance(pair, Sequence) and len(pair) == 2, f"departures.{name}", "must be [start, end]."
+            )
         self.exploration, self.baseline_rate, self.hindsight = exploration, baseline_rate, hindsight
         self.query_entropy, self.answer_entropy = query_entropy, answer_entropy
         self.register_buffer("baseline", torch.zeros(()))
@@ -66,7 +68,9 @@ class PolicyGradient(Agent):
     @torch.no_grad()
     def explore(self, scores: Scores) -> Tensor:
         heads = (query_scores(scores), scores.answer)
-        query, room = (sample(exploring(head, self.exploration) if self.exploration else head) for head in heads)
+        query, room = (
+            sample(exploring(head, self.exploration) if self.exploration else head) for head in heads
+        )
         return as_action(query, room, scores)
 
     def loss(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
@@ -96,7 +100,9 @@ class PolicyGradient(Agent):
         gain = gain + self._scheduled(self.answer_entropy) * answers * entropy(log_answer)
         if self.hindsight:
             # The final answer was right, or wrong, all along: every state of its episode can learn from that.
-            gain = gain - self.hindsight * verdict_loss(scores.answer, played.room[episode], played.correct[episode])
+            gain = gain - self.hindsight * verdict_loss(
+                scores.answer, played.room[episode], played.correct[episode]
+            )
 
         decisions = live.sum()
         return -(gain * live).sum() / size, {

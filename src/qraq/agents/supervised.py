@@ -27,10 +27,15 @@ class Supervised(Agent):
     """Trains on every state of an episode that the oracle plays."""
 
     def loss(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
-        episode, _, revealed, _, live = play(batch, partial(oracle, batch, None), self.plan.fixed_shapes).decisions
+        episode, _, revealed, _, live = play(
+            batch, partial(oracle, batch, None), self.plan.fixed_shapes
+        ).decisions
         scores = self(batch.observe(episode, revealed))
         relevant = batch.unpack(batch.relevant(episode, revealed))
         losses = supervised_loss(scores, relevant, batch.answer[episode].long())
         decisions = live.sum()
         spread = entropy(log_softmax(query_scores(scores).detach()))
-        return (losses * live).sum() / decisions, {"decisions": decisions, "entropy": (spread * live).sum() / decisions}
+        return (losses * live).sum() / decisions, {
+            "decisions": decisions,
+            "entropy": (spread * live).sum() / decisions,
+        }

@@ -58,7 +58,9 @@ def _run_job(job: Job, config: DictConfig) -> None:
     in_sweep = context.mode == RunMode.MULTIRUN
     if in_sweep:
         output = Path(context.runtime.output_dir)
-        config.run_dir = str(output / name_for(context.overrides.task) if context.sweep.subdir == "." else output)
+        config.run_dir = str(
+            output / name_for(context.overrides.task) if context.sweep.subdir == "." else output
+        )
         if config.logger.enabled and not config.logger.group:
             config.logger.group = "/".join(Path(context.sweep.dir).resolve().parts[-2:])
     try:
@@ -81,7 +83,7 @@ def _explain(error: Exception) -> str | None:
     if isinstance(error, OSError):
         return f"{error.filename or 'A file could not be written'}: {error.strerror or error}."
     if isinstance(error, JobFailed):
-        return "Some jobs failed; the others have run. Repeat the command with resume=true to retry the failed ones."
+        return "Some jobs failed; the others have run. To retry them, repeat the command with resume=true."
     return str(error) if isinstance(error, QraqError) else None
 
 

@@ -21,7 +21,9 @@ app = typer.Typer(
 File = Annotated[Path, typer.Argument(help="A story file, or a problem file in JSON Lines.")]
 Data = Annotated[str, typer.Option(help="A dataset, such as alias or loc_deep.")]
 Seed = Annotated[int, typer.Option(min=0)]
-Fields = Annotated[list[str] | None, typer.Option("--set", help="Replace a field of the dataset: people=[2,5].")]
+Fields = Annotated[
+    list[str] | None, typer.Option("--set", help="Replace a field of the dataset: people=[2,5].")
+]
 
 
 def _fields(assignments: list[str] | None) -> dict[str, Any]:
@@ -43,7 +45,9 @@ def generate(
     data: Data = "alias",
     count: Annotated[int, typer.Option(min=0)] = 10,
     seed: Seed = 0,
-    split: Annotated[str, typer.Option(help="train, validation or test. The fixed sets have seed 0.")] = "train",
+    split: Annotated[
+        str, typer.Option(help="train, validation or test. The fixed sets have seed 0.")
+    ] = "train",
     fields: Fields = None,
 ) -> None:
     """Write labelled problems to standard output."""
@@ -56,7 +60,9 @@ def generate(
 
 
 @app.command()
-def solve(file: File, as_json: Annotated[bool, typer.Option("--json", help="One line a problem.")] = False) -> None:
+def solve(
+    file: File, as_json: Annotated[bool, typer.Option("--json", help="One line a problem.")] = False
+) -> None:
     """Show the possible answers, and which variables are worth asking about."""
     from qraq.oracle.explanation import explain
     from qraq.oracle.solution import Solution
@@ -75,7 +81,9 @@ def solve(file: File, as_json: Annotated[bool, typer.Option("--json", help="One 
 def graph(
     file: File,
     output: Annotated[Path, typer.Option("--output", "-o", help="A .svg, .png or .dot file.")],
-    problem: Annotated[int, typer.Option(min=1, help="Which problem of a problem file, counting from 1.")] = 1,
+    problem: Annotated[
+        int, typer.Option(min=1, help="Which problem of a problem file, counting from 1.")
+    ] = 1,
 ) -> None:
     """Draw a story's query graph."""
     from qraq.fronts.drawing import draw_graph
@@ -91,7 +99,9 @@ def graph(
 
 @app.command()
 def play(
-    file: Annotated[Path | None, typer.Argument(help="A story or problem file, in place of a dataset.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(help="A story or problem file, in place of a dataset.")
+    ] = None,
     data: Data = "alias",
     count: Annotated[int | None, typer.Option(min=1, help="By default 5, or all of a file.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="By default, new problems each time.")] = None,
@@ -109,7 +119,9 @@ def play(
     from qraq.story.typed import read_any
 
     if file is None:
-        stream = ProblemStream(load_spec(data, **_fields(fields)), seed=secrets.randbits(32) if seed is None else seed)
+        stream = ProblemStream(
+            load_spec(data, **_fields(fields)), seed=secrets.randbits(32) if seed is None else seed
+        )
     chosen = islice(read_any(file), count) if file else problems(stream, count or 5)
     play_all(map(Solution, chosen), trained_agent(agent) if agent else person)
 
@@ -159,4 +171,6 @@ def main() -> None:
         sys.exit(str(error))
     except OSError as error:
         sys.stdout = None  # or Python would fail again at exit, flushing what is left
-        sys.exit(1 if isinstance(error, BrokenPipeError) else f"{error.filename or 'Output'}: {error.strerror}.")
+        sys.exit(
+            1 if isinstance(error, BrokenPipeError) else f"{error.filename or 'Output'}: {error.strerror}."
+        )

@@ -38,5 +38,7 @@ def print_results(metrics: dict[str, Any], folder: str) -> None:
     console.print(table)
     if "unreadable_replies" in metrics:
         tokens = f"{metrics['prompt_tokens']} prompt and {metrics['completion_tokens']} completion tokens"
-        console.print(f"{metrics['unreadable_replies']} of {metrics['replies']} replies were unreadable; {tokens}.")
+        console.print(
+            f"{metrics['unreadable_replies']} of {metrics['replies']} replies were unreadable; {tokens}."
+        )
     console.print(f"Results are in {folder}", soft_wrap=True)

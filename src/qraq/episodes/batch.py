@@ -49,7 +49,9 @@ class Batch(NamedTuple):
 
     def observe(self, episode: Tensor, revealed: Tensor) -> Observation:
         """The stories numbered ``episode``, each with the variables in its mask ``revealed`` told."""
-        words, slots, shifts, holds, ages, variables, rooms = (field.index_select(0, episode) for field in self[:7])
+        words, slots, shifts, holds, ages, variables, rooms = (
+            field.index_select(0, episode) for field in self[:7]
+        )
         told = (revealed[:, None, None] >> slots).bitwise_and_(1)
         hidden = ~self.unpack(revealed)
         return Observation(words.addcmul_(told, shifts), ages, variables * hidden, holds, rooms)

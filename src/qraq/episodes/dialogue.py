@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from qraq.episodes.single import SingleEpisode
 from qraq.story.sentences import tidy, with_article
 
-_HOW_TO_REPLY = 'End your reply with one line: "QUERY <variable>" to learn a value, or "ANSWER <room>" to finish.'
+_HOW_TO_REPLY = 'End your reply with one line: "QUERY <variable>" to ask, or "ANSWER <room>" to finish.'
 _INSTRUCTIONS = f"""\
 Read the story and answer its question. A word that starts with $ is a variable: it hides one person or \
 object, the same one throughout, and two variables may hide the same one. Each person is placed once, every \
@@ -42,7 +42,11 @@ def _move(verb: str, argument: str, episode: SingleEpisode) -> tuple[str, str] |
     if room := episode.find_room(argument):
         return "answer", room
     # One unknown word is a wrong answer. Anything longer may be a hedge or a sentence, and is not guessed at.
-    return ("answer", argument) if re.fullmatch(r"(?:the )?\w+", argument, re.IGNORECASE) and argument != "room" else None
+    return (
+        ("answer", argument)
+        if re.fullmatch(r"(?:the )?\w+", argument, re.IGNORECASE) and argument != "room"
+        else None
+    )
 
 
 class Dialogue(SingleEpisode):
@@ -77,4 +81,9 @@ class Dialogue(SingleEpisode):
     @property
     def trajectory(self) -> dict[str, Any]:
         """A line of ``trajectories.jsonl``."""
-        return {"id": self.game.problem.id, "queries": self.queries, "good": self.good, "answer": self.answered}
+        return {
+            "id": self.game.problem.id,
+            "queries": self.queries,
+            "good": self.good,
+            "answer": self.answered,
+        }

@@ -40,7 +40,9 @@ def evaluate(
             for solution, room in zip(group, played.room.tolist(), strict=True)
         ]
         decisions = played.decisions
-        for episode, action, is_good in zip(decisions.episode.tolist(), decisions.action.tolist(), good.tolist(), strict=True):
+        for episode, action, is_good in zip(
+            decisions.episode.tolist(), decisions.action.tolist(), good.tolist(), strict=True
+        ):
             if action < batch.variables.shape[1]:
                 lines[episode]["queries"].append(group[episode].problem.variables[action])
                 lines[episode]["good"].append(is_good)
@@ -51,7 +53,10 @@ def evaluate(
 def reference_metrics(solutions: Sequence[Solution]) -> dict[str, dict[str, Any]]:
     batches = [Batch.of(encode(group)) for group in in_batches(solutions)]
     players = {name: reference_player(name) for name in REFERENCE_AGENTS}
-    return {name: summarise(judge(batch, player(batch))[0] for batch in batches) for name, player in players.items()}
+    return {
+        name: summarise(judge(batch, player(batch))[0] for batch in batches)
+        for name, player in players.items()
+    }
 
 
 def as_json_lines(trajectories: Sequence[Trajectory]) -> str:

@@ -36,7 +36,10 @@ class Outcome(NamedTuple):
 def wilson_interval(share: float, trials: float) -> list[float]:
     spread = _Z_95**2 / trials
     half = math.sqrt(spread * share * (1 - share) + spread**2 / 4)
-    return [max(0.0, (share + spread / 2 - half) / (1 + spread)), min(1.0, (share + spread / 2 + half) / (1 + spread))]
+    return [
+        max(0.0, (share + spread / 2 - half) / (1 + spread)),
+        min(1.0, (share + spread / 2 + half) / (1 + spread)),
+    ]
 
 
 def _pooled(hits: NDArray, trials: NDArray) -> tuple[float | None, list[float] | None]:

@@ -22,7 +22,9 @@ class Game(NamedTuple):
     @classmethod
     def of(cls, solution: Solution) -> "Game":
         solution.require_playable()
-        return cls(solution.problem, solution.values, solution.table.data, str(solution.answer), solution.depth or 0)
+        return cls(
+            solution.problem, solution.values, solution.table.data, str(solution.answer), solution.depth or 0
+        )
 
 
 class SingleEpisode:
@@ -68,7 +70,9 @@ class SingleEpisode:
     @property
     def outcome(self) -> Outcome:
         settled = is_settled(int(self.game.relevance[self.revealed]))
-        return Outcome(self.answered == self.game.answer, settled, len(self.queries), sum(self.good), self.game.depth)
+        return Outcome(
+            self.answered == self.game.answer, settled, len(self.queries), sum(self.good), self.game.depth
+        )
 
     def _take_turn(self) -> None:
         if self.done:

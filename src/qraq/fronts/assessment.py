@@ -35,20 +35,28 @@ class Contestant(NamedTuple):
 
 def choose_contestant(config: dict[str, Any]) -> Contestant:
     name, checkpoint = config["agent"], config["checkpoint"]
-    require((name is None) != (checkpoint is None), "evaluate", f"give either checkpoint=FILE or agent=NAME ({', '.join(AGENTS)}).")
+    require(
+        (name is None) != (checkpoint is None),
+        "evaluate",
+        f"give either checkpoint=FILE or agent=NAME ({', '.join(AGENTS)}).",
+    )
     seed = whole_number("seed", config["seed"], 0)
     if checkpoint is not None or name == "pretrained":
         agent, trained = load_agent(Path(str(checkpoint)) if name is None else PRETRAINED)
         description = {"model": name or trained["model"]["name"], "trained_on": trained["data"]["name"]}
         description |= {"recipe": trained["recipe"], "seed": trained["seed"], "training": settings(trained)}
-        return Contestant(description, lambda solutions: evaluate(agent.play, solutions, agent.known_words), trained["data"])
+        return Contestant(
+            description, lambda solutions: evaluate(agent.play, solutions, agent.known_words), trained["data"]
+        )
     if name == "llm":
         model = LanguageModel(construct("llm", Endpoint, config["llm"]))
         description = {"model": str(model.endpoint.model), "seed": seed}
         return Contestant(description, lambda solutions: model.evaluate(solutions, Path(config["run_dir"])))
     if name not in REFERENCE_AGENTS:
         raise unknown_choice("agent", name, AGENTS)
-    return Contestant({"model": name, "seed": seed}, lambda solutions: evaluate(reference_player(name, seed), solutions))
+    return Contestant(
+        {"model": name, "seed": seed}, lambda solutions: evaluate(reference_player(name, seed), solutions)
+    )
 
 
 def _problems(config: dict[str, Any], contestant: Contestant) -> tuple[dict[str, Any], list[Solution]]:
@@ -70,8 +78,10 @@ def assess(config: dict[str, Any]) -> dict[str, Any]:
     use_threads(config)
     folder, contestant = Path(config["run_dir"]), choose_contestant(config)
     description, solutions = _problems(config, contestant)
-    description |= contestant.description | {"fingerprint": fingerprint(solution.problem for solution in solutions)}
-    # A network may refuse a story, and that should leave no folder behind. A language model writes as it goes.
+    description |= contestant.description | {
+        "fingerprint": fingerprint(solution.problem for solution in solutions)
+    }
+    # A network that refuses a story should leave no folder behind. A language model writes as it goes.
     result = None if config["agent"] == "llm" else contestant.play(solutions)
     config = config | {"fingerprint": description["fingerprint"]}
     with claim(config) as run_id:

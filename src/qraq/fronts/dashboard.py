@@ -19,7 +19,9 @@ def workspace(entity: str, project: str) -> Any:
     except ImportError:
         raise QraqError('qraq dashboard needs the dashboard extra: pip install ".[dashboard]"') from None
     sections = [
-        workspaces.Section(name=name, panels=[LinePlot(title=key, x="episodes", y=[key]) for key in keys], is_open=True)
+        workspaces.Section(
+            name=name, panels=[LinePlot(title=key, x="episodes", y=[key]) for key in keys], is_open=True
+        )
         for name, keys in SECTIONS.items()
     ]
     return workspaces.Workspace(entity=entity, project=project, name="qraq", sections=sections)

@@ -44,7 +44,9 @@ def draw_graph(solution: Solution, file_format: str = "svg") -> bytes:
         picture.add_node(number, label=_label(ask, answers), peripheries=1 if node.relevant else 2)
     for edge, replies in graph.replies.items():
         bold = {"style": "bold", "penwidth": 2.5, "color": "black", "fontcolor": "black"} if edge.true else {}
-        picture.add_edge(numbers[edge.source], numbers[edge.target], label=_edge_label(solution, replies), **bold)
+        picture.add_edge(
+            numbers[edge.source], numbers[edge.target], label=_edge_label(solution, replies), **bold
+        )
     if file_format == "dot":
         return str(picture.string()).encode()
     return bytes(picture.draw(format=file_format, prog="dot"))

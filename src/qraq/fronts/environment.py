@@ -57,7 +57,7 @@ class QraqEnv(gymnasium.Env[Any, int]):
     Action: an index into ``actions``, which lists the dataset's variables and then its rooms.
     ``info["action_mask"]`` marks the hidden variables and the rooms that the story mentions.
 
-    Reward: -0.05 for a query, 1 for the right room and -5 for a wrong one, unless ``rewards`` says otherwise.
+    Reward: -0.05 for a query, 1 for the right room and -5 for a wrong one, unless ``rewards`` is given.
 
     End: at the answer, or as a wrong one after as many turns as there are variables, plus three.
     """
@@ -97,16 +97,31 @@ class QraqEnv(gymnasium.Env[Any, int]):
         words = self._token_of[spell_out(arrays).words]
         tokens = np.pad(words, ((0, 0), (0, 0), (0, MAX_WORDS - words.shape[2])))
         answers = arrays.rooms[range(BLOCK), arrays.answer].tolist()
-        labels = zip(as_problems(self._stream, arrays, self._drawn), arrays.relevance, answers, arrays.depth.tolist(), strict=True)
-        games = [Game(problem, dict(problem.truth), table, SPELLING[room], depth) for problem, table, room, depth in labels]
+        labels = zip(
+            as_problems(self._stream, arrays, self._drawn),
+            arrays.relevance,
+            answers,
+            arrays.depth.tolist(),
+            strict=True,
+        )
+        games = [
+            Game(problem, dict(problem.truth), table, SPELLING[room], depth)
+            for problem, table, room, depth in labels
+        ]
         self._waiting = list(zip(games, tokens, strict=True))[::-1]
         self._drawn += BLOCK
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None or not self._drawn:
             stream_seed = int(self.np_random.integers(1 << 62)) if seed is None else seed
-            self._stream, self._drawn, self._waiting = ProblemStream(self.dataset, self.split, stream_seed), 0, []
+            self._stream, self._drawn, self._waiting = (
+                ProblemStream(self.dataset, self.split, stream_seed),
+                0,
+                [],
+            )
         if not self._waiting:
             self._draw_block()
         game, self._tokens = self._waiting.pop()
@@ -125,7 +140,9 @@ class QraqEnv(gymnasium.Env[Any, int]):
             reward, info["good_query"] = episode.query(name), episode.good[-1]
             if self._mask[action]:
                 self._mask[action] = 0
-                self._tokens[self._tokens == self._token_of[IDS[name]]] = self._token_of[IDS[episode.replies[name]]]
+                self._tokens[self._tokens == self._token_of[IDS[name]]] = self._token_of[
+                    IDS[episode.replies[name]]
+                ]
         else:
             reward = episode.answer(name)
         if episode.done:

@@ -1,4 +1,4 @@
-"""Writing a report's rows for a terminal, Markdown, CSV or LaTeX. Names from users stay plain text in each."""
+"""Writing a report's rows for a terminal, Markdown, CSV or LaTeX. Users' names stay plain text."""
 
 import csv
 import io
@@ -37,13 +37,17 @@ def as_terminal(rows: list[Row]) -> str:
 
 
 def as_markdown(rows: list[Row]) -> str:
-    heading, *body = ([re.sub(r"[\\`*\[\]<>|$&~]|(?<![^\W_])_", r"\\\g<0>", cell) for cell in line] for line in _grid(rows))
+    heading, *body = (
+        [re.sub(r"[\\`*\[\]<>|$&~]|(?<![^\W_])_", r"\\\g<0>", cell) for cell in line] for line in _grid(rows)
+    )
     return "".join(f"| {' | '.join(line)} |\n" for line in (heading, ["---"] * len(heading), *body))
 
 
 def as_latex(rows: list[Row]) -> str:
     grid = _grid(rows)
-    heading, *body = (" & ".join(cell.translate(str.maketrans(_LATEX)) for cell in line) + r" \\" for line in grid)
+    heading, *body = (
+        " & ".join(cell.translate(str.maketrans(_LATEX)) for cell in line) + r" \\" for line in grid
+    )
     opening = r"\begin{tabular}{" + "l" * len(grid[0]) + "}"
     return "\n".join([opening, r"\hline", heading, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
 

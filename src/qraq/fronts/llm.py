@@ -41,8 +41,16 @@ class Endpoint:
 
     def __post_init__(self) -> None:
         url = urlsplit(str(self.base_url))
-        require(url.scheme in ("http", "https") and bool(url.hostname), "llm.base_url", "must name the endpoint, such as http://localhost:8000/v1.")
-        require(not (url.username or url.password or url.query), "llm.base_url", "would be saved with the run, so it must hold no key; use llm.key_variable.")
+        require(
+            url.scheme in ("http", "https") and bool(url.hostname),
+            "llm.base_url",
+            "must name the endpoint, such as http://localhost:8000/v1.",
+        )
+        require(
+            not (url.username or url.password or url.query),
+            "llm.base_url",
+            "would be saved with the run, so it must hold no key; use llm.key_variable.",
+        )
         require(bool(self.model), "llm.model", "must name the model.")
         require(self.concurrency >= 1, "llm.concurrency", "must be at least 1.")
         named = self.key_variable == "OPENAI_API_KEY" or self.key_variable in os.environ
@@ -113,20 +121,35 @@ class LanguageModel:
             if (number, turn) not in journal.replies:
                 journal.add({"problem": number, "turn": turn, **self._complete(messages)})
             text = journal.replies[number, turn]["text"]
-            messages += [{"role": "assistant", "content": text}, {"role": "user", "content": dialogue.step(text).message}]
+            messages += [
+                {"role": "assistant", "content": text},
+                {"role": "user", "content": dialogue.step(text).message},
+            ]
         return dialogue, messages
 
-    def evaluate(self, solutions: Sequence[Solution], folder: Path) -> tuple[dict[str, Any], list[Trajectory]]:
+    def evaluate(
+        self, solutions: Sequence[Solution], folder: Path
+    ) -> tuple[dict[str, Any], list[Trajectory]]:
         journal, console = _Journal(folder / "replies.jsonl"), Console(stderr=True)
         with ThreadPoolExecutor(self.endpoint.concurrency) as pool:
             try:
-                futures = [pool.submit(self._converse, *numbered, journal) for numbered in enumerate(solutions)]
-                for future in track(as_completed(futures), "Playing", len(futures), console=console, disable=not console.is_terminal):
+                futures = [
+                    pool.submit(self._converse, *numbered, journal) for numbered in enumerate(solutions)
+                ]
+                for future in track(
+                    as_completed(futures),
+                    "Playing",
+                    len(futures),
+                    console=console,
+                    disable=not console.is_terminal,
+                ):
                     future.result()
             finally:
                 self._stopping.set()  # requests under way are paid for, so they finish and are kept
         dialogues, transcripts = zip(*(future.result() for future in futures), strict=True)
-        lines = [{"id": d.game.problem.id, "messages": m} for d, m in zip(dialogues, transcripts, strict=True)]
+        lines = [
+            {"id": d.game.problem.id, "messages": m} for d, m in zip(dialogues, transcripts, strict=True)
+        ]
         save(folder / "transcripts.jsonl", as_json_lines(lines))
         replies = list(journal.replies.values())
         metrics = summarise(dialogue.outcome for dialogue in dialogues) | {

@@ -81,7 +81,10 @@ def _order(row: Row) -> list[Any]:
 
 def per_run(runs: list[Run]) -> list[Row]:
     columns = ("seed", *METRICS, *_FACTS)
-    rows = [label | {name: run.metrics.get(name) for name in columns} for label, run in zip(_labels(runs), runs, strict=True)]
+    rows = [
+        label | {name: run.metrics.get(name) for name in columns}
+        for label, run in zip(_labels(runs), runs, strict=True)
+    ]
     return sorted(rows, key=_order)
 
 
@@ -94,7 +97,10 @@ def over_seeds(runs: list[Run]) -> list[Row]:
     for label_items, seeds in groups.items():
         row: Row = dict(label_items) | {"seeds": len(seeds)}
         for name in METRICS:
-            by_seed = ([r.metrics[name] for r in repeats if r.metrics[name] is not None] for repeats in seeds.values())
+            by_seed = (
+                [r.metrics[name] for r in repeats if r.metrics[name] is not None]
+                for repeats in seeds.values()
+            )
             values = [statistics.fmean(repeats) for repeats in by_seed if repeats]
             row[name] = statistics.fmean(values) if values else None
             row[f"{name}_std"] = statistics.stdev(values) if len(values) > 1 else None

@@ -31,7 +31,9 @@ class _SumRows(torch.autograd.Function):
     """
 
     @staticmethod
-    def forward(ctx: Any, rows: Tensor, table: Tensor, weights: Tensor | None, weighted: Tensor | None) -> Tensor:
+    def forward(
+        ctx: Any, rows: Tensor, table: Tensor, weights: Tensor | None, weighted: Tensor | None
+    ) -> Tensor:
         ctx.save_for_backward(rows, weights)
         ctx.table_size = len(table)
         total = embedding_bag(rows, table.detach(), mode="sum")
@@ -43,17 +45,28 @@ class _SumRows(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor, None, Tensor | None]:
         rows, weights = ctx.saved_tensors
         bags = torch.arange(len(rows), device=rows.device)[:, None].expand(rows.shape).flatten()
-        ordered, order = rows.flatten().to(torch.uint8 if ctx.table_size <= 256 else torch.int16).sort(stable=True)
-        starts = torch.searchsorted(ordered, torch.arange(ctx.table_size, device=rows.device, dtype=ordered.dtype))
+        ordered, order = (
+            rows.flatten().to(torch.uint8 if ctx.table_size <= 256 else torch.int16).sort(stable=True)
+        )
+        starts = torch.searchsorted(
+            ordered, torch.arange(ctx.table_size, device=rows.device, dtype=ordered.dtype)
+        )
         users, gradient = bags.index_select(0, order), gradient.contiguous()
         of_table = embedding_bag(users, gradient, starts, mode="sum")
         if weights is None:
             return None, of_table, None, None
         weights = weights.flatten().index_select(0, order)
-        return None, of_table, None, embedding_bag(users, gradient, starts, mode="sum", per_sample_weights=weights)
+        return (
+            None,
+            of_table,
+            None,
+            embedding_bag(users, gradient, starts, mode="sum", per_sample_weights=weights),
+        )
 
 
-def sum_rows(rows: Tensor, table: Tensor, weights: Tensor | None = None, weighted: Tensor | None = None) -> Tensor:
+def sum_rows(
+    rows: Tensor, table: Tensor, weights: Tensor | None = None, weighted: Tensor | None = None
+) -> Tensor:
     """``sum_j table[rows_j] + weights_j * weighted[rows_j]``. Shapes: ``[N, L]`` to ``[N, width]``."""
     total: Tensor = _SumRows.apply(rows, table, weights, weighted)
     return total

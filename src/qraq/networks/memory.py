@@ -55,6 +55,7 @@ class SentenceEncoder(nn.Module):
             cross_entropy(logits, look_up(self.rows, sample).flatten().long(), ignore_index=0).backward()
             optimizer.step()
             optimizer.zero_grad()
+        self.zero_grad()
 
 
 class Reader(nn.Module):

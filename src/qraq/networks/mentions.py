@@ -42,7 +42,7 @@ class Mentions(NamedTuple):
 
 
 def _mentioned(words: Tensor) -> Tensor:
-    """``[N, MENTIONS]`` words, ordered by class and then by place; 0 where there are fewer, or for a repeat."""
+    """``[N, MENTIONS]`` words, by class and then by place; 0 where there are fewer, or for a repeat."""
     length = words.shape[1]
     classes = words & CLASS_MASK
     ranks = (classes - 1 & CLASS_MASK) * length + torch.arange(length, device=words.device, dtype=words.dtype)

@@ -37,7 +37,9 @@ class SlotNetwork(Network):
         self.placed_words = nn.Parameter(0.2 * torch.randn(known, _PLACES, hidden))
         self.links = nn.Linear(LINKS, hidden)
         self.start = nn.Parameter(0.5 * torch.randn(2 * _CLASSES, width))
-        self.sweeps = nn.ModuleList(Sweep(width, hidden, backwards=left % 2 == 1) for left in range(sweeps)[::-1])
+        self.sweeps = nn.ModuleList(
+            Sweep(width, hidden, backwards=left % 2 == 1) for left in range(sweeps)[::-1]
+        )
         self.norm = nn.LayerNorm(hidden)
         self.answer = _head(2 * width, hidden, 1)
         self.variable = nn.Linear(2 * width + hidden, hidden)
@@ -65,7 +67,9 @@ class SlotNetwork(Network):
         variables = variables * (observation.variables > 0)[..., None]
         top = softmax(mask(answer.detach().float(), observation.rooms)).amax(1, keepdim=True)
         certainty = [top, (1.0001 - top).log() / 5]
-        summary = self.summary(torch.cat([variables.amax(1), variables.sum(1) / 4, subject, *certainty], 1)).relu()
+        summary = self.summary(
+            torch.cat([variables.amax(1), variables.sum(1) / 4, subject, *certainty], 1)
+        ).relu()
         stop, level = self.stop(summary).unbind(1)
         query = self.query(variables + summary[:, None])[..., 0] + level[:, None]
         return Scores(query, stop, answer)

@@ -53,16 +53,15 @@ class _Sweep(torch.autograd.Function):
         hidden, read, gate, write = ctx.saved_tensors
         of_states, of_old, readers = _buffer(of_slots, ctx.against)
         of_drive = torch.empty_like(hidden)
-        of_read, of_gate, of_write = (torch.zeros_like(weight, dtype=torch.float32) for weight in (read, gate, write))
+        of_read, of_gate, of_write = (torch.zeros_like(weight) for weight in (read, gate, write))
         of_gate_bias, of_write_bias = of_gate.new_zeros(2, len(read))
         aten = torch.ops.aten
-        while ctx.steps:
-            span, old, gates, new = ctx.steps.pop()
+        for span, old, gates, new in reversed(ctx.steps):
             active = hidden[span]
             of_written = of_states.index_select(0, readers[span].view(-1)).view_as(old)
             through_gate = of_written * gates
             of_new = aten.hardtanh_backward(through_gate, new, -_LIMIT, _LIMIT)
-            of_gates = aten.sigmoid_backward(new.sub_(old).mul_(of_written), gates)
+            of_gates = aten.sigmoid_backward((new - old).mul_(of_written), gates)
             of_active = torch.addmm(of_hidden[span], of_gates, gate.T).addmm_(of_new, write.T)
             of_inner = aten.threshold_backward.grad_input(of_active, active, 0, grad_input=of_drive[span])
             torch.sub(of_written, through_gate, out=of_old[span]).addmm_(of_inner, read.T)
@@ -101,7 +100,13 @@ class Sweep(nn.Module):
         if self.backwards:
             spans, along, against = spans[::-1], against, along
         drive = self.drive(self.norm(sentences))
-        weights = (self.read.weight.T, self.gate.weight.T, self.gate.bias, self.write.weight.T, self.write.bias)
+        weights = (
+            self.read.weight.T,
+            self.gate.weight.T,
+            self.gate.bias,
+            self.write.weight.T,
+            self.write.bias,
+        )
         inputs = (tensor.to(drive.dtype).contiguous() for tensor in (slots, *weights))
         hidden, slots = _Sweep.apply(drive, *inputs, spans, along, against)
         return sentences + hidden, slots

@@ -13,7 +13,9 @@ _BATCH_SENTENCES = 20_000
 _BATCH_STATES = 4_000_000
 
 
-def _assign(solution: Solution, words: Sequence[str], kind: WordClass, known: Vocabulary | None) -> dict[str, int]:
+def _assign(
+    solution: Solution, words: Sequence[str], kind: WordClass, known: Vocabulary | None
+) -> dict[str, int]:
     """A word that the network knows keeps its id; any other borrows an id that the story leaves free."""
     if known is None:
         return {word: word_id(kind, index) for index, word in enumerate(words)}

@@ -42,11 +42,14 @@ def explain_variables(solution: Solution) -> list[str]:
         could_be = f"it could be {either(candidates)}"
         if variable in relevant:
             reading, differing, _ = witnesses[variable].tolist()
-            lines.append(f"{name} is relevant: {could_be}, and {_how_it_settles(solution, variable, reading, differing)}.")
+            how = _how_it_settles(solution, variable, reading, differing)
+            lines.append(f"{name} is relevant: {could_be}, and {how}.")
         elif len(candidates) == 1:
             lines.append(f"{name} is deducible: the story holds only if it is {candidates[0]}.")
         elif relevant:
-            lines.append(f"{name} is irrelevant: {could_be}, but its reply is never the one that settles the answer.")
+            lines.append(
+                f"{name} is irrelevant: {could_be}, but its reply is never the one that settles the answer."
+            )
         else:
             lines.append(f"{name} is irrelevant: {could_be}, but the answer is the same either way.")
     return lines

@@ -40,7 +40,9 @@ class QueryGraph:
 
 def _node(readings: Readings) -> Node:
     possible = tuple(readings.possible)
-    return Node(int(readings.relevance(readings.values[:, 0].copy())[0]) if len(possible) > 1 else 0, possible)
+    return Node(
+        int(readings.relevance(readings.values[:, 0].copy())[0]) if len(possible) > 1 else 0, possible
+    )
 
 
 def _is_true(solution: Solution, variable: int, cell: int) -> bool:
@@ -80,7 +82,9 @@ def _drop_twins_of_true_edges(graph: QueryGraph) -> None:
     """A node can be reached both on and off the true path. A reply that is drawn bold is not drawn again."""
     for edge in [edge for edge in graph.replies if not edge.true]:
         bold = graph.replies.get(edge._replace(true=True), {})
-        rest = {variable: cells - bold.get(variable, set()) for variable, cells in graph.replies[edge].items()}
+        rest = {
+            variable: cells - bold.get(variable, set()) for variable, cells in graph.replies[edge].items()
+        }
         graph.replies[edge] = {variable: cells for variable, cells in rest.items() if cells}
         if not graph.replies[edge]:
             del graph.replies[edge]
@@ -91,7 +95,9 @@ def _one_path(solution: Solution, root: Node) -> QueryGraph:
     graph, node, revealed = QueryGraph(root, whole=False), root, 0
     while node.relevant:
         # Asking what leaves the most still relevant makes for a long path, and so shows the most.
-        variable = max(members(node.relevant), key=lambda v: int(solution.table[revealed | 1 << v]).bit_count())
+        variable = max(
+            members(node.relevant), key=lambda v: int(solution.table[revealed | 1 << v]).bit_count()
+        )
         readings, true_cell = solution.remaining(revealed), int(solution.truth[variable])
         revealed |= 1 << variable
         after = Node(int(solution.table[revealed]), tuple(solution.remaining(revealed).possible))

@@ -33,7 +33,10 @@ def number(problem: Problem) -> Numbering:
     who = {name: cell for cell, name in enumerate(people)} | variables | {"": 0}
     what = {name: cell for cell, name in enumerate(objects, len(people))} | variables | {"": 0}
     rooms = {room: index for index, room in enumerate(problem.rooms)} | {"": 0}
-    rows = [(s.kind, who[s.who], what[s.what], rooms[s.origin], rooms[s.room], who[s.name]) for s in problem.sentences]
+    rows = [
+        (s.kind, who[s.who], what[s.what], rooms[s.origin], rooms[s.room], who[s.name])
+        for s in problem.sentences
+    ]
     truth = {}
     for variable, value in problem.truth.items():
         cells, role = (what, "object") if variable in problem.object_variables else (who, "person")
@@ -56,7 +59,9 @@ def _cast(problem: Problem) -> tuple[list[str], list[str]]:
                 if len(cast) == len(placed):
                     raise problem.error(index, f"{name} is never placed in a room.")
                 cast[name] = None
-    cast |= dict.fromkeys(value for key, value in problem.truth.items() if key not in problem.object_variables)
+    cast |= dict.fromkeys(
+        value for key, value in problem.truth.items() if key not in problem.object_variables
+    )
     stand_ins = (name for n in count(1) if (name := f"Stranger{n}") not in cast)
     return list(cast)[: len(placed)], list(islice(stand_ins, max(0, len(placed) - len(cast))))
 

@@ -107,7 +107,9 @@ def _advance(story: NDArray, done: int, stop: int, world: NDArray, value: NDArra
 
 
 @kernel
-def list_readings(story: NDArray, people: int, cells: int, subject: int, search: Search) -> tuple[int, int, int]:
+def list_readings(
+    story: NDArray, people: int, cells: int, subject: int, search: Search
+) -> tuple[int, int, int]:
     """Fill ``search`` with each reading and where it leaves ``subject``.
 
     Returns the number of readings (or a negative limit code), the most sentences that held in a row,

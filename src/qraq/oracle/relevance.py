@@ -68,7 +68,9 @@ def _keep_minimal(family: NDArray, larger: NDArray, variables: int, words: int) 
 
 
 @kernel
-def _find_minimal_sets(values: NDArray, answers: NDArray, variables: int, reading: int, scratch: Scratch) -> int:
+def _find_minimal_sets(
+    values: NDArray, answers: NDArray, variables: int, reading: int, scratch: Scratch
+) -> int:
     """Leave in ``scratch.family`` the minimal sets ``D`` of one reading. Returns the words that it takes."""
     readings, differences, seen = len(answers), scratch.differences, scratch.seen
     for other in range(readings):
@@ -131,7 +133,7 @@ def find_depth(table: NDArray, variables: int, known: int, depths: NDArray) -> i
 
 @kernel
 def find_witnesses(values: NDArray, answers: NDArray, variables: int, scratch: Scratch, out: NDArray) -> None:
-    """For each relevant variable, set its row of ``out`` to a reading, a ``D`` with it, and the size of ``D``.
+    """For each relevant variable, set its row of ``out`` to a reading, a ``D`` with it, and its size.
 
     Rows start at 0. The largest sets are kept, since they need the fewest other replies.
     """

@@ -84,7 +84,9 @@ class Solution:
     @cached_property
     def values(self) -> dict[str, str]:
         cells = self.numbering.cells
-        return {variable: cells[cell] for variable, cell in zip(self.problem.variables, self.truth, strict=True)}
+        return {
+            variable: cells[cell] for variable, cell in zip(self.problem.variables, self.truth, strict=True)
+        }
 
     def remaining(self, revealed: int) -> Readings:
         if not revealed:
@@ -120,10 +122,14 @@ class Solution:
     def _answering(self, readings: Readings, stated: str) -> Readings:
         """The readings that fit an answer given with the truth."""
         wanted = without_article(stated).casefold()
-        keep = np.isin(readings.answers, [i for i, room in enumerate(self.problem.rooms) if room.casefold() == wanted])
+        keep = np.isin(
+            readings.answers, [i for i, room in enumerate(self.problem.rooms) if room.casefold() == wanted]
+        )
         if not keep.any():
             allowed = " or the ".join(self.room_names(readings.possible))
-            raise self.problem.error(-1, f"the truth says answer = {stated}, but it can only be the {allowed}.")
+            raise self.problem.error(
+                -1, f"the truth says answer = {stated}, but it can only be the {allowed}."
+            )
         return readings.where(keep)
 
     def _why_untrue(self) -> str:
@@ -149,7 +155,9 @@ def _search(problem: Problem, numbering: Numbering) -> Readings:
     if count == TOO_MANY_READINGS:
         raise problem.error(-2, f"the story is past the limit of {MAX_READINGS:,} readings.")
     if count < 0:
-        raise problem.error(-2, f"finding the readings is past the limit of {MAX_SEARCH_STEPS:,} search steps.")
+        raise problem.error(
+            -2, f"finding the readings is past the limit of {MAX_SEARCH_STEPS:,} search steps."
+        )
     if count == 0:
         text = write_sentence(problem.sentences[held])
         raise problem.error(held, f'"{text}" cannot hold: {_why_impossible(problem, numbering, held)}.')
@@ -165,7 +173,9 @@ def _why_impossible(problem: Problem, numbering: Numbering, index: int) -> str:
         if rooms and sentence.origin not in rooms:
             return f"{who} is in the {' or the '.join(rooms)} by then"
     return {
-        Kind.PLACE_PERSON: f"nobody is left for {who} to be" if is_variable(who) else f"{who} was placed before",
+        Kind.PLACE_PERSON: f"nobody is left for {who} to be"
+        if is_variable(who)
+        else f"{who} was placed before",
         Kind.PLACE_OBJECT: f"{what} was placed before",
         Kind.ALIAS: f"{who} stands for someone else",
         Kind.MOVE: f"{who} cannot be in the {sentence.origin} by then",

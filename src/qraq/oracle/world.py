@@ -15,8 +15,10 @@ FAILS = -1
 
 
 @kernel
-def effect(world: NDArray, kind: int, who: int, what: int, origin: int, room: int, name: int) -> tuple[int, int]:
-    """The cell that a sentence sets and its new content. The cell is ``FAILS`` if the sentence cannot hold."""
+def effect(
+    world: NDArray, kind: int, who: int, what: int, origin: int, room: int, name: int
+) -> tuple[int, int]:
+    """The cell that a sentence sets and its new content. The cell is ``FAILS`` if it cannot hold."""
     if kind == Kind.MOVE.value:
         return (who if world[who] == origin else FAILS), room
     if kind == Kind.PLACE_PERSON.value:

@@ -16,6 +16,8 @@ from qraq.story.arrays import KIND, NAME, ORIGIN, ROOM, ROW, WHAT, WHO
 from qraq.story.problem import MAX_VARIABLES
 from qraq.story.wordings import Kind
 
+_LONG = 40  # events
+
 
 class Habits(NamedTuple):
     """The fields of a spec that shape a story, in a form that compiled code takes."""
@@ -178,8 +180,11 @@ def _choose_hidden_events(state: NDArray, outline: Outline, crowding: float, dra
     for index in range(outline.sentences):
         draft.hidden[index] = False
     wanted = outline.variables - outline.aliases
+    if events > _LONG and wanted:
+        # Later events give away what was hidden long before, so hiding anywhere would leave no depth.
+        events = int(wanted * (events / wanted) ** uniform(state))
     while wanted:
-        index = outline.context + below(state, events)
+        index = outline.sentences - events + below(state, events)
         if not draft.hidden[index] and (draft.shared[index] or uniform(state) >= 0.9 * crowding):
             draft.hidden[index] = True
             wanted -= 1

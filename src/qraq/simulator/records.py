@@ -46,8 +46,12 @@ def _id_prefix(stream: ProblemStream) -> str:
 
 def as_problems(stream: ProblemStream, arrays: ProblemArrays, start: int) -> Iterator[Problem]:
     prefix = _id_prefix(stream)
-    for index, ((question, *story), truth) in enumerate(zip(_packed(arrays), _truths(arrays), strict=True), start):
-        yield Problem(tuple(map(_sentence, filter(None, story))), _sentence(question), truth, f"{prefix}-{index}")
+    for index, ((question, *story), truth) in enumerate(
+        zip(_packed(arrays), _truths(arrays), strict=True), start
+    ):
+        yield Problem(
+            tuple(map(_sentence, filter(None, story))), _sentence(question), truth, f"{prefix}-{index}"
+        )
 
 
 def problems(stream: ProblemStream, count: int) -> Iterator[Problem]:
@@ -63,9 +67,19 @@ def records(stream: ProblemStream, count: int) -> Iterator[dict[str, Any]]:
     """The lines of a problem file."""
     prefix, index = _id_prefix(stream), 0
     for arrays in stream.blocks(0, count):
-        columns = (arrays.ages.max(axis=1), arrays.rooms, arrays.possible, arrays.answer, arrays.relevance[:, 0])
+        columns = (
+            arrays.ages.max(axis=1),
+            arrays.rooms,
+            arrays.possible,
+            arrays.answer,
+            arrays.relevance[:, 0],
+        )
         for (question, *story), truth, depth, events, rooms, possible, answer, relevant in zip(
-            _packed(arrays), _truths(arrays), arrays.depth.tolist(), *(c.tolist() for c in columns), strict=True
+            _packed(arrays),
+            _truths(arrays),
+            arrays.depth.tolist(),
+            *(c.tolist() for c in columns),
+            strict=True,
         ):
             texts = list(map(_text, filter(None, story)))
             yield {
@@ -75,7 +89,9 @@ def records(stream: ProblemStream, count: int) -> Iterator[dict[str, Any]]:
                 "question": _text(question),
                 "truth": truth,
                 "answer": SPELLING[rooms[answer]],
-                "possible_answers": sorted([SPELLING[r] for r, yes in zip(rooms, possible, strict=True) if yes]),
+                "possible_answers": sorted(
+                    [SPELLING[r] for r, yes in zip(rooms, possible, strict=True) if yes]
+                ),
                 "relevant": sorted([name for slot, name in enumerate(truth) if relevant >> slot & 1]),
                 "depth": depth,
             }

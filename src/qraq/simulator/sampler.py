@@ -35,6 +35,7 @@ class Sampler(NamedTuple):
     scratch: Scratch
     table: NDArray[np.uint16]
     wanted: NDArray[np.int64]  # for each depth, how many places of the block are still empty
+    reached: NDArray[np.bool_]  # for each depth, whether a story has ever had it
 
     @classmethod
     def of(cls, spec: DatasetSpec) -> "Sampler":
@@ -53,6 +54,7 @@ class Sampler(NamedTuple):
             scratch=Scratch.sized(variables, spec.max_readings),
             table=np.zeros(1 << variables, np.uint16),
             wanted=np.zeros(len(depth_weights), np.int64),
+            reached=np.zeros(len(depth_weights), np.bool_),
         )
 
 
@@ -84,7 +86,9 @@ def _all_equal(numbers: NDArray) -> bool:
 
 
 @kernel
-def _store(sampler: Sampler, outline: Outline, subject: int, readings: int, out: ProblemArrays, at: int) -> None:
+def _store(
+    sampler: Sampler, outline: Outline, subject: int, readings: int, out: ProblemArrays, at: int
+) -> None:
     """Record the labels of a story that has been dressed."""
     lexicon = sampler.lexicon
     for index in range(outline.context, outline.sentences):
@@ -126,7 +130,7 @@ def _dress_for_split(
 
 @kernel
 def fill_block(state: NDArray, sampler: Sampler, split: int, out: ProblemArrays) -> int:
-    """Fill blank arrays. Returns ``NO_FAILURE``, ``NO_TEXT_IN_SPLIT`` or a depth that could not be reached."""
+    """Fill blank arrays. Returns ``NO_FAILURE``, ``NO_TEXT_IN_SPLIT`` or a depth that is out of reach."""
     wanted, size = sampler.wanted, len(out.depth)
     for depth in range(len(wanted)):
         wanted[depth] = 0
@@ -143,7 +147,7 @@ def fill_block(state: NDArray, sampler: Sampler, split: int, out: ProblemArrays)
             least_depth += 1
         if least_depth == len(wanted):
             return NO_FAILURE
-        if work > _PATIENCE:
+        if work > _PATIENCE and not sampler.reached[least_depth]:
             return NO_TEXT_IN_SPLIT if misfit else least_depth
         work += 100
         variables = quantile(sampler.variable_weights, uniform(state))
@@ -174,4 +178,4 @@ def fill_block(state: NDArray, sampler: Sampler, split: int, out: ProblemArrays)
         if not misfit:
             _store(sampler, outline, subject, readings, out, at)
             wanted[depth] -= 1
-            work = 0
+            sampler.reached[depth], work = True, 0

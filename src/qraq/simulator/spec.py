@@ -79,7 +79,9 @@ class DatasetSpec:
         for name in ("aliases", "paraphrases"):
             require(isinstance(getattr(self, name), bool), f"data.{name}", "must be true or false.")
         shares = self.depth_shares
-        valid = shares is None or (isinstance(shares, tuple) and all(_is_number(s) and s >= 0 for s in shares))
+        valid = shares is None or (
+            isinstance(shares, tuple) and all(_is_number(s) and s >= 0 for s in shares)
+        )
         require(valid, "data.depth_shares", "must be a list of shares from depth 0 up, or null.")
 
     def _check_fields_together(self) -> None:
@@ -113,7 +115,9 @@ class DatasetSpec:
             )
 
     def size_of(self, split: str) -> int:
-        return {"train": self.train_size or 0, "validation": self.validation_size, "test": self.test_size}[split]
+        return {"train": self.train_size or 0, "validation": self.validation_size, "test": self.test_size}[
+            split
+        ]
 
     @property
     def depths(self) -> slice:
@@ -147,7 +151,14 @@ _COUNTS = {
     "validation_size": (1, MAX_SPLIT_SIZE),
     "test_size": (1, MAX_SPLIT_SIZE),
 }
-_CHANCES = ("alias_share", "defined_aliases", "alias_use", "variable_reuse", "object_events", "object_questions")
+_CHANCES = (
+    "alias_share",
+    "defined_aliases",
+    "alias_use",
+    "variable_reuse",
+    "object_events",
+    "object_questions",
+)
 _NUMBERS = dict.fromkeys(_CHANCES, (0, 1)) | {"variable_skew": (-10, 10)}
 
 
@@ -183,7 +194,9 @@ def load_spec(data: str, **overrides: Any) -> DatasetSpec:
 
 
 def describe(spec: DatasetSpec) -> dict[str, Any]:
-    """The dataset's name and any fields that were changed, so that a result is never filed under the name alone."""
+    """The dataset's name and any changed fields, so that a result is never filed under the name alone."""
     named = vars(load_spec(spec.name)) if spec.name in dataset_names() else vars(spec)
-    changed = {name: value for name, value in vars(spec).items() if value != named[name] and name != "train_size"}
+    changed = {
+        name: value for name, value in vars(spec).items() if value != named[name] and name != "train_size"
+    }
     return {"data": spec.name, "data_overrides": changed}

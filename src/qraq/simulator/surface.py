@@ -52,7 +52,9 @@ def _draw_wording(state: NDArray, kind: int, paraphrases: bool) -> int:
 
 
 @kernel
-def dress(state: NDArray, story: NDArray, outline: Outline, subject: int, lexicon: Lexicon, out: NDArray) -> None:
+def dress(
+    state: NDArray, story: NDArray, outline: Outline, subject: int, lexicon: Lexicon, out: NDArray
+) -> None:
     """Write the question and then the story into ``out``, under freshly drawn names."""
     cells, variables, rooms = lexicon.cells, lexicon.variables, lexicon.rooms
     _draw_words(state, lexicon, WordClass.PERSON.value, cells[: outline.people])

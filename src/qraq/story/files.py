@@ -46,7 +46,9 @@ def read_problem_lines(lines: Iterable[tuple[int, str]], path: Path) -> Iterator
         try:
             record = json.loads(line)
         except (ValueError, RecursionError) as error:
-            reason = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
+            reason = (
+                f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
+            )
             raise QraqError(f"{path}:{number}: is not one JSON object on one line ({reason}).") from None
         yield from_record(record, f"{path}:{number}", str(number))
     if not number:

@@ -67,7 +67,11 @@ class Problem:
 
 
 def read_problem(
-    texts: Sequence[str], truth: Sequence[tuple[str, str]], places: Sequence[str], problem_id: str | int = "", stated_answers: tuple[str, ...] = ()
+    texts: Sequence[str],
+    truth: Sequence[tuple[str, str]],
+    places: Sequence[str],
+    problem_id: str | int = "",
+    stated_answers: tuple[str, ...] = (),
 ) -> Problem:
     """Read sentences that end with the question. ``places`` has one entry a text, and one for the truth."""
     if len(texts) > MAX_SENTENCES + 1:

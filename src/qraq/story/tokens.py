@@ -31,7 +31,9 @@ class Tokens(NamedTuple):
 
 
 @kernel
-def _spell_out(sentences: NDArray, variables: NDArray, values: NDArray, templates: NDArray, out: Tokens) -> None:
+def _spell_out(
+    sentences: NDArray, variables: NDArray, values: NDArray, templates: NDArray, out: Tokens
+) -> None:
     for problem in range(len(sentences)):
         for sentence in range(sentences.shape[1]):
             row = sentences[problem, sentence]
@@ -49,7 +51,11 @@ def _spell_out(sentences: NDArray, variables: NDArray, values: NDArray, template
 
 def spell_out(problems: ProblemArrays) -> Tokens:
     count, rows, _ = problems.sentences.shape
-    words, slots, shifts = np.zeros((3, count, rows, _LENGTHS[problems.sentences[..., WORDING]].max()), np.int32)
-    tokens = Tokens(words, slots, shifts, np.zeros((count, problems.variables.shape[1], rows - 1), np.float32))
+    words, slots, shifts = np.zeros(
+        (3, count, rows, _LENGTHS[problems.sentences[..., WORDING]].max()), np.int32
+    )
+    tokens = Tokens(
+        words, slots, shifts, np.zeros((count, problems.variables.shape[1], rows - 1), np.float32)
+    )
     _spell_out(problems.sentences, problems.variables, problems.values, _TEMPLATES, tokens)
     return tokens

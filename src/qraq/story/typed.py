@@ -13,14 +13,19 @@ from qraq.story.sentences import read_sentence, tidy
 _MAX_LINE = 200_000  # characters
 _DECORATION = re.compile(r"\*\*|`|(?<!\w)__|__(?!\w)|[\"\u201c\u201d]")
 _MARKER = re.compile(r"(?:[-*+>\u2022\u2013\u2014]\s*|\(?\d+[.):]\s*|\d+\s+)*")
-_LABEL = r"(?:[CEQ] ?\d+(?: ?[.:)]|(?= )|$)|Q ?[.:)]|Q(?= (?:where|which|in)\b)|(?:context|events?|question|story) ?(?::|$))"
+_LABEL = (
+    r"(?:[CEQ] ?\d+(?: ?[.:)]|(?= (?!is |goes |picks |drops ))|$)|Q ?[.:)]|Q$|Q(?= (?:where|which|in)\b)"
+    r"|(?:context|events?|question|story) ?(?::|$))"
+)
 _OPENING_LABEL = re.compile(rf"^(?:\(?{_LABEL}\s*)+", re.IGNORECASE)
 # A sentence ends at its full stop, or if that was left out, at the next label.
 _BOUNDARY = re.compile(r"(?<=[.?!;])|\s(?=[CE]\d+[.:)]|Q[.:] )", re.IGNORECASE)
 _TRUTH = re.compile(r"(?:^|(?<=[\s.?]))(?:GT|ground truth|truth)(?: ?[.:)]|(?= \$| answer)|$)", re.IGNORECASE)
 _VALUE = re.compile(r"(\$\w+|answer) ?(?:=|:|is\b) ?(.+)", re.IGNORECASE)
 _NEXT_VALUE = re.compile(r"[;,]|\.(?: |$)| (?=\$\w+ ?=|answer ?=)", re.IGNORECASE)
-_LIKE_A_SENTENCE = re.compile(r"\$|\b(?:is|goes|picks|drops)\b|\b(?:in|from|to) the\b|(?:\S+ ){3}\S+\.$", re.IGNORECASE)
+_LIKE_A_SENTENCE = re.compile(
+    r"\$|\b(?:is|goes|picks|drops)\b|\b(?:in|from|to) the\b|(?:\S+ ){3}\S+\.$", re.IGNORECASE
+)
 
 
 def _unmarked(text: str) -> str:
@@ -65,7 +70,9 @@ def _cleaned(lines: Iterable[tuple[int, str]], source: str) -> list[tuple[str, s
             raise QraqError(f"{source}:{number}: the line is past the limit of {_MAX_LINE:,} characters.")
         if len(kept) > 2 * MAX_SENTENCES:
             raise QraqError(f"{source}:{number}: the story is past the limit of {MAX_SENTENCES} sentences.")
-        if not raw.lstrip().startswith(("#", "```")) and re.search(r"[^\W_]", line := _unmarked(_DECORATION.sub("", tidy(raw)))):
+        if not raw.lstrip().startswith(("#", "```")) and re.search(
+            r"[^\W_]", line := _unmarked(_DECORATION.sub("", tidy(raw)))
+        ):
             kept.append((f"{source}:{number}", line))
     return kept
 
@@ -88,7 +95,9 @@ def read_story(lines: Iterable[tuple[int, str]], source: str) -> Problem:
         if len(texts) > MAX_SENTENCES + 1:
             break
     if not texts:
-        raise QraqError(f'{source}: holds no story. One begins with a sentence such as "Ada is in the kitchen."')
+        raise QraqError(
+            f'{source}: holds no story. One begins with a sentence such as "Ada is in the kitchen."'
+        )
     answers = tuple(value for name, value in values if name.lower() == "answer")
     truth_values = [(name, value) for name, value in values if name.lower() != "answer"]
     return read_problem(texts, truth_values, [*places, truth_place or places[-1]], stated_answers=answers)

@@ -41,13 +41,17 @@ def construct(place: str, target: Callable[..., Built], fields: dict[str, Any], 
 
 
 def _instantiate(place: str, node: dict[str, Any], base: type[Built], *arguments: Any) -> Built:
-    """Unlike Hydra's, this builds only a subclass of ``base``: a checkpoint's config must not run commands."""
+    """Unlike Hydra's, this builds only subclasses of ``base``: a checkpoint must not run commands."""
     module, _, name = node["_target_"].rpartition(".")
     try:
         target = getattr(importlib.import_module(module), name)
     except (ImportError, AttributeError, ValueError) as error:
         raise QraqError(f"{place}._target_: cannot import {node['_target_']} ({error}).") from None
-    require(inspect.isclass(target) and issubclass(target, base), f"{place}._target_", f"must be a {base.__name__}.")
+    require(
+        inspect.isclass(target) and issubclass(target, base),
+        f"{place}._target_",
+        f"must be a {base.__name__}.",
+    )
     built: Built = construct(place, target, {k: v for k, v in node.items() if k != "_target_"}, *arguments)
     return built
 

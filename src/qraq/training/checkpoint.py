@@ -39,13 +39,17 @@ def read_checkpoint(path: Path) -> dict[str, Any]:
         checkpoint: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
         version = int(checkpoint["qraq"]["format_version"])
     except pickle.UnpicklingError:
-        raise QraqError(f"{path}: holds more than tensors and plain data, so it is not safe to load.") from None
+        raise QraqError(
+            f"{path}: holds more than tensors and plain data, so it is not safe to load."
+        ) from None
     except PermissionError as error:
         raise QraqError(f"{path}: {error.strerror}.") from None
     except Exception:  # damage can surface as nearly any error
         raise QraqError(f"{path}: is damaged, or is not a qraq checkpoint.") from None
     if version > FORMAT_VERSION:
-        raise QraqError(f"{path}: has format {version}, but this qraq reads up to {FORMAT_VERSION}; upgrade qraq.")
+        raise QraqError(
+            f"{path}: has format {version}, but this qraq reads up to {FORMAT_VERSION}; upgrade qraq."
+        )
     return checkpoint
 
 

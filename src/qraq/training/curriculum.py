@@ -12,11 +12,13 @@ WARM, TRUE = "warm", "true"
 
 
 class Curriculum(Remembering):
-    """The warm phase ends after ``patience`` validations without a ``min_gain``, or at ``max_share`` of the run."""
+    """The warm phase ends after ``patience`` validations without ``min_gain``, or at ``max_share``."""
 
     remembered = ("phase", "switched_at", "best_return", "stale")
 
-    def __init__(self, query: float = 0.05, patience: int = 5, min_gain: float = 0.01, max_share: float = 0.0) -> None:
+    def __init__(
+        self, query: float = 0.05, patience: int = 5, min_gain: float = 0.01, max_share: float = 0.0
+    ) -> None:
         require(0 <= max_share <= 1, "reward.curriculum.max_share", "must be from 0 to 1.")
         require(patience >= 1, "reward.curriculum.patience", "must be at least 1.")
         self.query, self.patience, self.min_gain, self.max_share = query, patience, min_gain, max_share
@@ -28,7 +30,9 @@ class Curriculum(Remembering):
         agent.query_reward.fill_(self.query if self.phase == WARM else agent.rewards.query)
 
     def on_train_batch_start(self, trainer: pl.Trainer, agent: Any, *_: Any) -> None:
-        if self.phase == WARM and (self.stale >= self.patience or agent.step >= self.max_share * agent.plan.steps):
+        if self.phase == WARM and (
+            self.stale >= self.patience or agent.step >= self.max_share * agent.plan.steps
+        ):
             self.phase, self.switched_at = TRUE, agent.step
             agent.query_reward.fill_(agent.rewards.query)
 

@@ -58,7 +58,9 @@ class TrainingBatches(Dataset[Batch]):
         if self.pool is None:
             return Batch.of(self.stream.read(start, stop))
         laps, places = np.divmod(np.arange(start, stop) * self.schedule.ranks + self.rank, self.pool.size)
-        rows = [_shuffled(self.pool.size, self.seed, int(lap))[places[laps == lap]] for lap in np.unique(laps)]
+        rows = [
+            _shuffled(self.pool.size, self.seed, int(lap))[places[laps == lap]] for lap in np.unique(laps)
+        ]
         return Batch.of(self.pool.take(np.concatenate(rows)))
 
 
@@ -67,7 +69,9 @@ def _as_it_is(batch: Any) -> Any:
 
 
 class QraqData(pl.LightningDataModule):
-    def __init__(self, spec: DatasetSpec, schedule: Schedule, seed: int, rank: int = 0, workers: int = 0) -> None:
+    def __init__(
+        self, spec: DatasetSpec, schedule: Schedule, seed: int, rank: int = 0, workers: int = 0
+    ) -> None:
         super().__init__()
         self.schedule, self.workers = schedule, workers
         self.training = TrainingBatches(spec, schedule, seed, rank)
@@ -77,7 +81,9 @@ class QraqData(pl.LightningDataModule):
     @staticmethod
     def _fixed_batches(spec: DatasetSpec, split: str) -> list[Batch]:
         problems, size = fixed_split(spec, split), max(1, _VALIDATION_SENTENCES // spec.sentences[1])
-        return [Batch.of(problems.take(slice(start, start + size))) for start in range(0, problems.size, size)]
+        return [
+            Batch.of(problems.take(slice(start, start + size))) for start in range(0, problems.size, size)
+        ]
 
     def train_dataloader(self) -> DataLoader[Batch]:
         """The rest of the current round."""
@@ -85,7 +91,12 @@ class QraqData(pl.LightningDataModule):
         steps = self.schedule.round_from(trainer.lightning_module.step if trainer else 0)
         on_gpu = trainer is not None and trainer.strategy.root_device.type == "cuda"
         return DataLoader(
-            self.training, None, sampler=steps, collate_fn=_as_it_is, num_workers=self.workers, pin_memory=on_gpu
+            self.training,
+            None,
+            sampler=steps,
+            collate_fn=_as_it_is,
+            num_workers=self.workers,
+            pin_memory=on_gpu,
         )
 
     def val_dataloader(self) -> DataLoader[Batch]:

@@ -14,7 +14,7 @@ from pytorch_lightning.strategies import DDPStrategy
 from pytorch_lightning.utilities.warnings import PossibleUserWarning
 
 from qraq.agents.base import Plan
-from qraq.errors import QraqError, require
+from qraq.errors import QraqError, require, unknown_choice
 from qraq.simulator.spec import DatasetSpec
 from qraq.simulator.stream import derive_seed
 from qraq.training.assembly import build_agent, construct, optimizer_factory
@@ -27,6 +27,12 @@ from qraq.training.keeper import Keeper
 from qraq.training.progress import ProgressReport
 from qraq.training.ranks import Rank
 from qraq.training.tracking import CurveLogger
+
+# The Trainer's other arguments would upset the count of episodes, the validations or the checkpoints.
+_TRAINER_FIELDS = (
+    *("accelerator", "devices", "precision", "gradient_clip_val", "gradient_clip_algorithm"),
+    *("deterministic", "detect_anomaly", "profiler", "log_every_n_steps"),
+)
 
 
 def whole_number(name: str, value: Any, least: int) -> int:
@@ -59,12 +65,24 @@ class Fitting:
         whole_number("patience", config["patience"] or 0, 0)
         torch.default_generator.manual_seed(derive_seed("weights", seed))
         self.agent = build_agent(config, self.spec.vocabulary)
-        switches = {"decay": config["departures"]["decay"], **{k: config[k] for k in ("fixed_shapes", "compile")}}
-        self.agent.plan = construct("config", Plan, switches, optimizer_factory(config), self.schedule.steps, seed)
+        switches = {
+            "decay": config["departures"]["decay"],
+            **{k: config[k] for k in ("fixed_shapes", "compile")},
+        }
+        self.agent.plan = construct(
+            "config", Plan, switches, optimizer_factory(config), self.schedule.steps, seed
+        )
         self.agent.configure_optimizers()
         self.curriculum = construct("reward.curriculum", Curriculum, config["reward"]["curriculum"] or {})
         on_cpu = config["trainer"]["accelerator"] == "cpu"
-        require(on_cpu or torch.accelerator.is_available(), "trainer.accelerator", "no GPU was found; use trainer=cpu.")
+        require(
+            on_cpu or torch.accelerator.is_available(),
+            "trainer.accelerator",
+            "no GPU was found; use trainer=cpu.",
+        )
+        for name in config["trainer"]:
+            if name not in _TRAINER_FIELDS:
+                raise unknown_choice("field of trainer", name, _TRAINER_FIELDS)
         workers = whole_number("loader_workers", config["loader_workers"], 0)
         self.data = QraqData(self.spec, self.schedule, seed, rank, workers)
         self.history = History(self.schedule, self.curriculum, self.folder, started)
@@ -97,14 +115,18 @@ class Fitting:
                 warnings.simplefilter("ignore", PossibleUserWarning)
                 warnings.filterwarnings("ignore", ".*LeafSpec.*")
                 trainer = self._trainer(rank, callbacks, logger)
-                trainer.fit(self.agent, self.data, ckpt_path=last if last.exists() else None, weights_only=True)
+                trainer.fit(
+                    self.agent, self.data, ckpt_path=last if last.exists() else None, weights_only=True
+                )
             self.history.catch_up(trainer)
         return keeper
 
     def _trainer(self, rank: Rank, callbacks: list[pl.Callback], logger: WandbLogger | None) -> pl.Trainer:
         several = self.schedule.ranks > 1
         ours = {
-            "strategy": DDPStrategy(find_unused_parameters=True, timeout=timedelta(minutes=10)) if several else "auto",
+            "strategy": DDPStrategy(find_unused_parameters=True, timeout=timedelta(minutes=10))
+            if several
+            else "auto",
             "plugins": [rank, WholeCheckpoints()],
             "callbacks": callbacks,
             "logger": logger or False,

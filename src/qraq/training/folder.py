@@ -15,7 +15,7 @@ from qraq.saving import save, save_json
 from qraq.training.interruption import scheduler_job
 
 FORMAT_VERSION = 1
-_RESULTS = ("config.yaml", "metrics.json", "trajectories.jsonl", "checkpoints", "curves.csv", "run.json")
+_RESULTS = ("metrics.json", "trajectories.jsonl", "replies.jsonl", "checkpoints/*.ckpt")
 # Settings that say where and how fast a run goes, not what it computes.
 _INCIDENTAL = (
     *("run_dir", "resume", "logger", "threads", "loader_workers", "compile", "trainer.accelerator"),
@@ -71,14 +71,19 @@ def claim(config: dict[str, Any]) -> Iterator[str]:
         raise QraqError(f"{folder}: cannot be used as run_dir ({error.strerror}).") from None
     try:
         job, identity_file = scheduler_job(), folder / "run.json"
-        identity = read_json(identity_file) if identity_file.exists() else {"id": secrets.token_hex(6), "job": None}
-        if any((folder / name).exists() for name in _RESULTS):
-            if not (config["resume"] or (job and job == identity["job"])):
-                raise QraqError(f"{folder}: already holds a run. Add resume=true to continue it, or choose another run_dir.")
+        # A run of ours that failed before it had any result leaves its folder free.
+        signs = _RESULTS if identity_file.exists() else (*_RESULTS, "config.yaml")
+        if any(any(folder.glob(pattern)) for pattern in signs):
+            identity = read_json(identity_file) if identity_file.exists() else {}
+            if not identity or not (config["resume"] or (job and job == identity["job"])):
+                advice = "Add resume=true to continue it, or choose" if identity else "Choose"
+                raise QraqError(f"{folder}: already holds a run. {advice} another run_dir.")
             _refuse_changes(folder, config)
+            save_json(identity_file, identity | {"job": job})
         else:
+            identity = {"format_version": FORMAT_VERSION, "id": secrets.token_hex(6), "job": job}
+            save_json(identity_file, identity)
             save(folder / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
-        save_json(identity_file, identity | {"format_version": FORMAT_VERSION, "job": job})
         yield identity["id"]
     finally:
         lock.release()

@@ -13,4 +13,6 @@ from qraq.training.ranks import Rank
 if __name__ == "__main__":
     config, port, number = sys.argv[1:]
     with suppress(QraqError), Interruption(f"Rank {number} has saved.") as interruption:
-        Fitting(json.loads(config), time.perf_counter(), int(number)).fit(Rank(int(number), int(port)), interruption)
+        Fitting(json.loads(config), time.perf_counter(), int(number)).fit(
+            Rank(int(number), int(port)), interruption
+        )

@@ -51,9 +51,15 @@ class History(Remembering):
         now = time.perf_counter()
         self.seconds, self._counted_until = self.seconds + now - self._counted_until, now
         if self._pending is not None:
-            totals = dict(zip(self._names, trainer.strategy.reduce(self._pending, reduce_op="sum").tolist(), strict=True))
+            totals = dict(
+                zip(
+                    self._names, trainer.strategy.reduce(self._pending, reduce_op="sum").tolist(), strict=True
+                )
+            )
             self.decisions += int(totals.pop("decisions"))
-            self.sums = {name: self.sums.get(name, 0) + total / trainer.world_size for name, total in totals.items()}
+            self.sums = {
+                name: self.sums.get(name, 0) + total / trainer.world_size for name, total in totals.items()
+            }
             self._pending = None
 
     def on_validation_end(self, trainer: pl.Trainer, agent: Any) -> None:
@@ -66,12 +72,16 @@ class History(Remembering):
                 "episodes": self.schedule.episodes_by(agent.step) * self.schedule.ranks,
                 "decisions": self.decisions,
                 "seconds": self.seconds,
-                "decisions_per_second": (self.decisions - before["decisions"]) / (self.seconds - before["seconds"]),
+                "decisions_per_second": (self.decisions - before["decisions"])
+                / (self.seconds - before["seconds"]),
                 "query_reward": round(float(agent.query_reward), 6),
                 "switched": int(self.curriculum.phase == TRUE),
                 **{f"train/{name}": total / self.steps_summed for name, total in self.sums.items()},
                 **{f"val/{name}": validation[name] for name in (*METRICS, "return", "mean_queries")},
-                **{f"val_completeness/depth_{depth}": part["trajectory_completeness"] for depth, part in by_depth},
+                **{
+                    f"val_completeness/depth_{depth}": part["trajectory_completeness"]
+                    for depth, part in by_depth
+                },
             }
         )
         self.sums, self.steps_summed = {}, 0

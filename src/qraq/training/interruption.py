@@ -25,7 +25,9 @@ class Interruption:
         self._scheduled = scheduler_job() is not None
         numbers = [signal.SIGINT, signal.SIGTERM, *([signal.SIGUSR2] if self._scheduled else [])]
         in_main_thread = threading.current_thread() is threading.main_thread()
-        self._before: dict[int, Any] = {number: signal.getsignal(number) for number in numbers if in_main_thread}
+        self._before: dict[int, Any] = {
+            number: signal.getsignal(number) for number in numbers if in_main_thread
+        }
 
     def __enter__(self) -> Self:
         self.listen()

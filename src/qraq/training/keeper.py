@@ -26,7 +26,12 @@ class Keeper(Remembering):
     remembered = ("best", "best_episodes", "best_since_switch", "stale", "finished")
 
     def __init__(
-        self, folder: Path, header: dict[str, Any], history: History, interruption: Interruption, patience: int | None
+        self,
+        folder: Path,
+        header: dict[str, Any],
+        history: History,
+        interruption: Interruption,
+        patience: int | None,
     ) -> None:
         self.folder, self.header, self.history, self.interruption = folder, header, history, interruption
         self.patience = patience or math.inf
@@ -41,7 +46,9 @@ class Keeper(Remembering):
     def on_train_batch_start(self, trainer: pl.Trainer, agent: Any, *_: Any) -> None:
         due = bool(self.interruption.received) or time.monotonic() - self._saved_at > SAVE_EVERY_SECONDS
         if trainer.world_size > 1:
-            due = agent.step % _RANKS_CONFER_EVERY == 0 and trainer.strategy.reduce_boolean_decision(due, all=False)
+            due = agent.step % _RANKS_CONFER_EVERY == 0 and trainer.strategy.reduce_boolean_decision(
+                due, all=False
+            )
         if due:
             self._save(trainer, agent, "last")
             self.interruption.obey()
@@ -69,6 +76,8 @@ class Keeper(Remembering):
         if not (finite and all(weights.isfinite().all() for weights in agent.parameters())):
             last = self.folder / "last.ckpt"
             kept = f"{last} is the last good state" if last.exists() else "nothing was saved"
-            raise QraqError(f"The loss became NaN or infinite by step {agent.step}; {kept}. Try a lower learning rate.")
+            raise QraqError(
+                f"The loss became NaN or infinite by step {agent.step}; {kept}. Try a lower learning rate."
+            )
         trainer.save_checkpoint(self.folder / f"{name}.ckpt", weights_only=False)
         self._saved_at = time.monotonic()

@@ -13,7 +13,9 @@ def draw_curves(rows: list[dict[str, Any]], title: str, switch: int | None) -> b
 
     panels = {
         "Validation metrics": [f"val/{name}" for name in METRICS],
-        "Validation completeness by depth": [name for name in rows[0] if name.startswith("val_completeness/")],
+        "Validation completeness by depth": [
+            name for name in rows[0] if name.startswith("val_completeness/")
+        ],
         "Validation return and queries": ["val/return", "val/mean_queries"],
         "Training": [name for name in ("train/loss", "train/entropy") if name in rows[0]],
     }

@@ -27,7 +27,9 @@ class ProgressReport(pl.Callback):
         schedule, rows = self.history.schedule, self.history.rows
         completeness = f"{rows[-1]['val/trajectory_completeness']:.1%}" if rows else "-"
         episodes = schedule.episodes_by(step) * schedule.ranks
-        return f"{episodes:,} episodes, {self.history.curriculum.phase} reward, val completeness {completeness}"
+        return (
+            f"{episodes:,} episodes, {self.history.curriculum.phase} reward, val completeness {completeness}"
+        )
 
     def on_train_start(self, trainer: pl.Trainer, agent: Any) -> None:
         self.bar.start()

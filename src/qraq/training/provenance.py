@@ -26,7 +26,9 @@ def commit() -> str | None:
         with suppress(OSError, subprocess.CalledProcessError):
 
             def git(*arguments: str) -> str:
-                return subprocess.check_output(["git", *arguments], cwd=CONF.parent, text=True, stderr=subprocess.DEVNULL)
+                return subprocess.check_output(
+                    ["git", *arguments], cwd=CONF.parent, text=True, stderr=subprocess.DEVNULL
+                )
 
             changed = git("status", "--porcelain", "--untracked-files=no", "src", "conf")
             return git("rev-parse", "--short", "HEAD").strip() + ("-modified" if changed else "")
@@ -38,4 +40,8 @@ def provenance(config: dict[str, Any]) -> dict[str, Any]:
     on_cuda = trainer["accelerator"] != "cpu" and torch.cuda.is_available()
     device = torch.cuda.get_device_name() if on_cuda else _processor()
     count = trainer["devices"] * (1 if on_cuda else config["threads"])
-    return {"hardware": f"{count} x {device}" + ("" if on_cuda else " core"), "commit": commit(), "version": version("qraq")}
+    return {
+        "hardware": f"{count} x {device}" + ("" if on_cuda else " core"),
+        "commit": commit(),
+        "version": version("qraq"),
+    }

@@ -24,7 +24,7 @@ from qraq.training.tracking import log_test, wandb_run
 
 
 def train(config: dict[str, Any]) -> dict[str, Any]:
-    """Train, test the best checkpoint, and return the metrics. A finished run that resumes is left as it is."""
+    """Train, test the best checkpoint, and return the metrics. A finished run is left as it is."""
     folder, source = Path(config["run_dir"]), provenance(config)
     fitting = Fitting(config, time.perf_counter())
     other_datasets = [load_spec(name) for name in config["also_test"]]
@@ -32,7 +32,9 @@ def train(config: dict[str, Any]) -> dict[str, Any]:
         if (folder / "metrics.json").exists():
             print(f"{folder}: already finished.", file=sys.stderr)
             return read_json(folder / "metrics.json")
-        advice = f"The run is saved. To continue, repeat the command with resume=true (its folder is {folder})."
+        advice = (
+            f"The run is saved. To continue, repeat the command with resume=true (its folder is {folder})."
+        )
         with Interruption(advice) as interruption, wandb_run(config, run_id, fitting.title) as logger:
             with other_ranks(config) as rank:
                 keeper = fitting.fit(rank, interruption, logger)
@@ -46,7 +48,10 @@ def train(config: dict[str, Any]) -> dict[str, Any]:
             if logger:
                 log_test(logger, metrics, solutions, trajectories)
             save(folder / "trajectories.jsonl", as_json_lines(trajectories))
-            save(folder / "curves.png", draw_curves(fitting.history.rows, fitting.title, metrics["switch_episodes"]))
+            save(
+                folder / "curves.png",
+                draw_curves(fitting.history.rows, fitting.title, metrics["switch_episodes"]),
+            )
             save_json(folder / "metrics.json", metrics)  # last, since it marks the run as finished
     return metrics
 

@@ -92,20 +92,27 @@ class CurveLogger(pl.Callback):
 
 def dialogue(solution: Solution, trajectory: Trajectory) -> str:
     queries = zip(trajectory["queries"], trajectory["good"], strict=True)
-    lines = [f"{name}? {solution.values.get(name, '-')} ({'good' if good else 'wasted'})" for name, good in queries]
+    lines = [
+        f"{name}? {solution.values.get(name, '-')} ({'good' if good else 'wasted'})" for name, good in queries
+    ]
     verdict = "right" if trajectory["answer"] == solution.answer else f"wrong: {solution.answer}"
     return "\n".join([*lines, f"Answer: {trajectory['answer']} ({verdict})"])
 
 
 def log_test(
-    logger: WandbLogger, metrics: dict[str, Any], solutions: Sequence[Solution], trajectories: Sequence[Trajectory]
+    logger: WandbLogger,
+    metrics: dict[str, Any],
+    solutions: Sequence[Solution],
+    trajectories: Sequence[Trajectory],
 ) -> None:
     import wandb
 
     run = logger.experiment
     samples = zip(solutions[:_DIALOGUES], trajectories, strict=False)
     dialogues = [[str(s.problem.id), s.problem.text(), s.depth, dialogue(s, line)] for s, line in samples]
-    depths = [[int(d), part["problems"], part["trajectory_completeness"]] for d, part in metrics["by_depth"].items()]
+    depths = [
+        [int(d), part["problems"], part["trajectory_completeness"]] for d, part in metrics["by_depth"].items()
+    ]
     run.log(
         {f"test/{name}": metrics[name] for name in (*METRICS, "mean_queries")}
         | {

@@ -6,11 +6,11 @@ defaults:
   - optimizer: muon
   - trainer: cpu
   - model: impRL
-  - optional tuned@_global_: ${model}/${data}
   - experiment: null
 
 recipe: default  # a label for reports
-episodes: ???  # the model sets these three
+episodes: ${oc.select:budgets.${data.name},${budgets.other}}
+budgets: {}  # episodes for each dataset; the model sets these, and the next two
 batch_size: ???
 validate_every: ???  # episodes; a run validates at least ten times
 patience: null  # stop after this many validations without a new best

@@ -3,7 +3,8 @@
 defaults:
   - override /reward: steep
 
-episodes: 6_000_000
+budgets:
+  other: 6_000_000
 batch_size: 1024
 validate_every: 200_000
 

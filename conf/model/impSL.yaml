@@ -3,7 +3,8 @@
 defaults:
   - override /reward: paper_flat
 
-episodes: 3_000_000
+budgets:
+  other: 3_000_000
 batch_size: 512
 validate_every: 150_000
 

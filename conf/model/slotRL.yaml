@@ -4,7 +4,8 @@ defaults:
   - override /reward: paper_flat
   - override /optimizer: muon_slot
 
-episodes: 300_000
+budgets:
+  other: 300_000
 batch_size: 128
 validate_every: 50_000
 

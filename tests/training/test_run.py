@@ -214,10 +214,6 @@ def test_the_paper_experiment_turns_every_departure_off(model):
     assert (config["reward"]["query"], config["reward"]["curriculum"]["query"]) == (-0.05, 0.05)
 
 
-def test_every_experiment_and_tuned_pair_composes():
+def test_every_experiment_composes():
     for path in (CONF / "experiment").glob("*.yaml"):
         assert config_for(f"experiment={path.stem}")["episodes"] > 0
-    for path in (CONF / "tuned").rglob("*.yaml"):
-        assert config_for(f"model={path.parent.name}", f"data={path.stem}") != config_for(
-            f"model={path.parent.name}"
-        )

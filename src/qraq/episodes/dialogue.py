@@ -10,8 +10,8 @@ _HOW_TO_REPLY = 'End your reply with one line: "QUERY <variable>" to ask, or "AN
 _INSTRUCTIONS = f"""\
 Read the story and answer its question. A word that starts with $ is a variable: it hides one person or \
 object, the same one throughout, and two variables may hide the same one. Each person is placed once, every \
-sentence is true, and a held object moves with its holder. Ask about a variable only if you need it, and answer \
-as soon as the answer is certain.
+sentence is true, and a held object moves with its holder. Ask about a variable only if you need it, and \
+answer as soon as the answer is certain.
 {_HOW_TO_REPLY}"""
 
 _COMMAND = re.compile(r"(query|ask|(?:final )?answer)\b ?:? ?(.+)", re.IGNORECASE)

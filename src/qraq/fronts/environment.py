@@ -51,13 +51,13 @@ def _read_texts(space: StoryText, shared_memory: Any, n: int = 1) -> _SharedText
 class QraqEnv(gymnasium.Env[Any, int]):
     """Answer a question about a story, asking about its variables on the way.
 
-    Observation: the story with the replies so far written in. As ``tokens`` it is an array with a row for each
-    sentence, the question first, of indices into ``words``. As ``text`` it is a string.
+    Observation: the story with the replies so far written in. As ``tokens`` it is an array with a row for
+    each sentence, the question first, of indices into ``words``. As ``text`` it is a string.
 
     Action: an index into ``actions``, which lists the dataset's variables and then its rooms.
     ``info["action_mask"]`` marks the hidden variables and the rooms that the story mentions.
 
-    Reward: -0.05 for a query, 1 for the right room and -5 for a wrong one, unless ``rewards`` is given.
+    Reward: -0.05 for a query, 1 for the right room and -5 for a wrong one, or as ``rewards`` says.
 
     End: at the answer, or as a wrong one after as many turns as there are variables, plus three.
     """

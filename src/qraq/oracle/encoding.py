@@ -59,7 +59,7 @@ def encode(solutions: Sequence[Solution], known: Vocabulary | None = None) -> Pr
         arrays.possible[at, solution.readings.possible] = True
         arrays.answer[at] = problem.rooms.index(str(solution.answer))
         arrays.relevance[at, : len(solution.table)] = solution.table
-        arrays.depth[at] = solution.depth
+        arrays.depth[at] = solution.depth or 0
     return arrays
 
 

@@ -54,7 +54,9 @@ class DatasetSpec:
                 raise unknown_choice("dataset field", key, names)
         for name in names:
             require(name in config, f"data.{name}", "is missing.")
-        values = {key: tuple(value) if isinstance(value, list) else value for key, value in config.items()}
+        values: dict[str, Any] = {
+            key: tuple(value) if isinstance(value, list) else value for key, value in config.items()
+        }
         for name in (*_RANGES, "crowding"):
             if _is_number(values[name]):
                 values[name] = (values[name], values[name])

@@ -64,7 +64,7 @@ def _values(text: str, place: str) -> Iterator[tuple[str, str]]:
 
 
 def _cleaned(lines: Iterable[tuple[int, str]], source: str) -> list[tuple[str, str]]:
-    kept = []
+    kept: list[tuple[str, str]] = []
     for number, raw in lines:
         if len(raw) > _MAX_LINE:
             raise QraqError(f"{source}:{number}: the line is past the limit of {_MAX_LINE:,} characters.")

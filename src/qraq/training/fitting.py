@@ -48,8 +48,8 @@ def use_threads(config: dict[str, Any]) -> None:
 
 
 def _schedule(config: dict[str, Any]) -> Schedule:
-    sizes = (whole_number(name, config[name], 1) for name in ("episodes", "batch_size", "validate_every"))
-    schedule = Schedule(*sizes, ranks=whole_number("trainer.devices", config["trainer"]["devices"], 1))
+    sizes = {n: whole_number(n, config[n], 1) for n in ("episodes", "batch_size", "validate_every")}
+    schedule = Schedule(**sizes, ranks=whole_number("trainer.devices", config["trainer"]["devices"], 1))
     require(schedule.batch_size % schedule.ranks == 0, "batch_size", "must be a multiple of trainer.devices.")
     return schedule
 
@@ -123,7 +123,7 @@ class Fitting:
 
     def _trainer(self, rank: Rank, callbacks: list[pl.Callback], logger: WandbLogger | None) -> pl.Trainer:
         several = self.schedule.ranks > 1
-        ours = {
+        ours: dict[str, Any] = {
             "strategy": DDPStrategy(find_unused_parameters=True, timeout=timedelta(minutes=10))
             if several
             else "auto",

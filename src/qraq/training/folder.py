@@ -18,14 +18,23 @@ FORMAT_VERSION = 1
 _RESULTS = ("metrics.json", "trajectories.jsonl", "replies.jsonl", "checkpoints/*.ckpt")
 # Settings that say where and how fast a run goes, not what it computes.
 _INCIDENTAL = (
-    *("run_dir", "resume", "logger", "threads", "loader_workers", "compile", "trainer.accelerator"),
+    *(
+        "run_dir",
+        "resume",
+        "budgets",
+        "logger",
+        "threads",
+        "loader_workers",
+        "compile",
+        "trainer.accelerator",
+    ),
     *("llm.concurrency", "llm.timeout", "llm.max_retries", "llm.key_variable", "llm.base_url"),
 )
 
 
 def settings(config: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """What makes a run the run that it is, under dotted names."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in config.items():
         if (name := f"{prefix}{key}") not in _INCIDENTAL:
             flat |= settings(value, f"{name}.") if isinstance(value, dict) else {name: value}

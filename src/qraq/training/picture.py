@@ -22,7 +22,8 @@ def draw_curves(rows: list[dict[str, Any]], title: str, switch: int | None) -> b
     figure = Figure(figsize=(11, 7), layout="constrained")
     figure.suptitle(title, parse_math=False)
     episodes = [row["episodes"] for row in rows]
-    for axes, (heading, names) in zip(figure.subplots(2, 2).flat, panels.items(), strict=True):
+    for place, (heading, names) in enumerate(panels.items(), 1):
+        axes = figure.add_subplot(2, 2, place)
         for name in names:
             values = [math.nan if row[name] is None else row[name] for row in rows]
             axes.plot(episodes, values, label=name.split("/")[1].replace("_", " "))

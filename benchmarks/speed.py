@@ -87,14 +87,12 @@ def commands(scratch: Path) -> None:
         cost = measure("qraq", "generate", "--count", count, output=problems)
         print(f"generate {count:,} of alias: {count / cost.seconds:,.0f} problems/s, {cost}")
     print(f"solve those {count:,}: {measure('qraq', 'solve', problems, '--json')}")
-    print(
-        f"train one step, to the end of the command: {measure('qraq-train', 'episodes=1', 'logger.mode=offline', f'run_dir={scratch}/one')}"
-    )
+    cost = measure("qraq-train", "episodes=1", "logger.mode=offline", f"run_dir={scratch}/one")
+    print(f"train for one step, test and exit: {cost}")
     for size in (2000, 20_000):
         options = ["data=alias", f"data.test_size={size}", "logger.mode=offline", f"run_dir={scratch}/{size}"]
-        print(
-            f"evaluate pretrained on {size:,} of alias: {measure('qraq-evaluate', 'agent=pretrained', *options)}"
-        )
+        cost = measure("qraq-evaluate", "agent=pretrained", *options)
+        print(f"evaluate pretrained on {size:,} of alias: {cost}")
 
 
 def training(scratch: Path) -> None:
@@ -130,9 +128,7 @@ def environment(scratch: Path) -> None:
             *_, done, _, info = env.step(allowed[int(draw * len(allowed))])
             if done:
                 _, info = env.reset()
-        print(
-            f"{observation}, random allowed actions: {len(draws) / (time.perf_counter() - started):,.0f} steps/s"
-        )
+        print(f"{observation}: {len(draws) / (time.perf_counter() - started):,.0f} steps/s")
 
 
 PARTS: dict[str, Callable[[Path], None]] = {

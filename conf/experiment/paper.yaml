@@ -8,7 +8,7 @@ recipe: paper
 episodes: 20_000_000  # a cap that patience is meant to come before
 batch_size: 512
 validate_every: 100_000
-patience: 5
+patience: 3
 
 data:
   train_size: 100_000

@@ -4,7 +4,7 @@ defaults:
   - override /reward: steep
 
 budgets:
-  other: 6_000_000
+  other: 5_000_000
 batch_size: 1024
 validate_every: 200_000
 

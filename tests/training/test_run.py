@@ -112,7 +112,7 @@ def test_the_reward_switches_once(curriculum, switch, tmp_path):
         == switch
     )
     assert all(
-        float(row["query_reward"]) == (0.05 if int(row["episodes"]) <= switch else -1)
+        float(row["query_reward"]) == (0.05 if int(row["episodes"]) <= switch else -1.2)
         for row in curves(tmp_path)
     )
 

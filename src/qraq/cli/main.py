@@ -130,18 +130,22 @@ def play(
 def report(
     folders: Annotated[list[Path], typer.Argument(help="Runs, sweeps, or folders that hold them.")],
     style: Annotated[str, typer.Option("--format", help="terminal, markdown, csv or latex.")] = "terminal",
-    each_run: Annotated[bool, typer.Option("--per-run", help="A row for each run.")] = False,
+    rows: Annotated[
+        str, typer.Option(help="A row for each: mean (over seeds), run, depth or curve point.")
+    ] = "mean",
 ) -> None:
     """Tabulate finished runs, with the mean and standard deviation over seeds."""
     from qraq.fronts.formats import FORMATS
-    from qraq.fronts.report import gather, over_seeds, per_run
+    from qraq.fronts.report import ROWS, gather
 
     if style not in FORMATS:
         raise unknown_choice("format", style, FORMATS)
+    if rows not in ROWS:
+        raise unknown_choice("kind of row", rows, ROWS)
     runs, unfinished = gather(folders)
     for folder in unfinished:
         print(f"{folder}: unfinished, and left out.", file=sys.stderr)
-    sys.stdout.write(FORMATS[style]((per_run if each_run else over_seeds)(runs)))
+    sys.stdout.write(FORMATS[style](ROWS[rows](runs)))
 
 
 @app.command()

@@ -1,7 +1,8 @@
 """Gathering finished runs into one table."""
 
+import csv
 import statistics
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ _FACTS = ("episodes", "train_seconds", "hardware", "commit")
 class Run(NamedTuple):
     metrics: dict[str, Any]
     settings: dict[str, Any]  # all but the seed
+    curves: Path | None
 
 
 class Gathered(NamedTuple):
@@ -37,7 +39,15 @@ def _runs_in(folder: Path) -> list[Run]:
         metrics | part | {"data": name, "data_overrides": {}, "trained_on": metrics["data"]}
         for name, part in metrics.get("also_test", {}).items()
     ]
-    return [Run(each, chosen | {"fingerprint": each["fingerprint"]}) for each in (metrics, *others)]
+    curves = folder / "curves.csv"
+    return [
+        Run(
+            each,
+            chosen | {"fingerprint": each["fingerprint"]},
+            curves if each is metrics and curves.exists() else None,
+        )
+        for each in (metrics, *others)
+    ]
 
 
 def gather(roots: Iterable[Path]) -> Gathered:
@@ -106,3 +116,36 @@ def over_seeds(runs: list[Run]) -> list[Row]:
             row[f"{name}_std"] = statistics.stdev(values) if len(values) > 1 else None
         rows.append(row)
     return sorted(rows, key=_order)
+
+
+def per_depth(runs: list[Run]) -> list[Row]:
+    rows = [
+        label
+        | {"seed": run.metrics["seed"], "depth": int(depth)}
+        | {key: part[key] for key in ("problems", *METRICS)}
+        for label, run in zip(_labels(runs), runs, strict=True)
+        for depth, part in run.metrics["by_depth"].items()
+    ]
+    return sorted(rows, key=_order)
+
+
+def per_validation(runs: list[Run]) -> list[Row]:
+    """The learning curves, which are measured on the validation set."""
+    rows = []
+    for label, run in zip(_labels(runs), runs, strict=True):
+        for point in csv.DictReader(run.curves.read_text().splitlines() if run.curves else []):
+            scores = {
+                name: float(point[f"val/{name}"]) for name in ("answer_accuracy", "trajectory_completeness")
+            }
+            rows.append(label | {"seed": run.metrics["seed"], "episodes": int(point["episodes"])} | scores)
+    if not rows:
+        raise QraqError("None of these runs has learning curves.")
+    return sorted(rows, key=_order)
+
+
+ROWS: dict[str, Callable[[list[Run]], list[Row]]] = {
+    "mean": over_seeds,
+    "run": per_run,
+    "depth": per_depth,
+    "curve": per_validation,
+}

@@ -13,13 +13,13 @@ episodes: ${oc.select:budgets.${data.name},${budgets.other}}
 budgets: {}  # episodes for each dataset; the model sets these, and the next two
 batch_size: ???
 validate_every: ???  # episodes; a run validates at least ten times
+lr_decay: 0.6  # the last share of the run, over which the learning rate falls; 0 keeps it constant
 patience: null  # stop after this many validations without a new best
 also_test: []  # other datasets to test the best checkpoint on
 
 # Where we depart from the paper's method. experiment=paper turns them all off; see docs/agents.md.
 departures:
   shared_network: true
-  decay: true
   confidence: true
   exploration: 0.0
   query_entropy: [0.7, 0.15]

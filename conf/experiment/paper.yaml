@@ -8,6 +8,7 @@ recipe: paper
 episodes: 20_000_000  # a cap that patience is meant to come before
 batch_size: 512
 validate_every: 100_000
+lr_decay: 0.0
 patience: 3
 
 data:
@@ -15,7 +16,6 @@ data:
 
 departures:
   shared_network: false
-  decay: false
   confidence: false
   exploration: 0.1
   query_entropy: [0.0, 0.0]

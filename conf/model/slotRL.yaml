@@ -8,6 +8,7 @@ budgets:
   other: 300_000
 batch_size: 128
 validate_every: 50_000
+lr_decay: 1.0
 
 model:
   name: slotRL
@@ -21,3 +22,4 @@ model:
     _target_: qraq.agents.value.ValueLearner
     exploration: 0.2
     value_weight: 0.2
+    focus: 0.5

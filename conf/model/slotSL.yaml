@@ -8,6 +8,7 @@ budgets:
   other: 150_000
 batch_size: 128
 validate_every: 50_000
+lr_decay: 1.0
 
 model:
   name: slotSL

@@ -1,4 +1,4 @@
 _target_: qraq.agents.muon.Muon
-lr: 0.005
-matrix_lr: 0.02
-weight_decay: 0.05
+lr: 0.002
+matrix_lr: 0.008
+weight_decay: 0.1

@@ -43,7 +43,7 @@ def test_each_decision_finds_its_successor():
 
 
 def test_the_learning_rate_rises_holds_and_falls():
-    assert [learning_rate_factor(step, 1000) for step in (0, 19, 400, 700, 999)] == pytest.approx(
+    assert [learning_rate_factor(step, 1000, 0.6) for step in (0, 19, 400, 700, 999)] == pytest.approx(
         [0.05, 1, 1, 0.5, 0.01]
     )
 

@@ -22,6 +22,7 @@ TO_SLOT = [
     "reward=steep",
     "model.learner._target_=qraq.agents.policy_gradient.PolicyGradient",
     "~model.learner.value_weight",
+    "~model.learner.focus",
 ]
 TO_MEMORY = ["model=impSL", "model.learner._target_=qraq.agents.value.ValueLearner"]
 
@@ -203,7 +204,6 @@ def test_the_paper_experiment_turns_every_departure_off(model):
     config = config_for("experiment=paper", f"model={model}")
     assert config["departures"] == {
         "shared_network": False,
-        "decay": False,
         "confidence": False,
         "exploration": 0.1,
         "query_entropy": [0, 0],

@@ -13,12 +13,12 @@ from qraq.episodes.batch import Batch, Observation
 from qraq.episodes.loop import Played, judge, play
 from qraq.episodes.metrics import Outcome, summarise
 from qraq.episodes.rules import Rewards
+from qraq.errors import require
 from qraq.networks.base import MASKED, Network, Scores, log_softmax, mask
 from qraq.simulator.stream import derive_seed
 from qraq.story.vocabulary import Vocabulary
 
 _WARM_UP = 0.02  # share of training over which the learning rate rises
-_COOL_DOWN = 0.6  # and over which it falls
 _FINAL_RATE = 0.01
 
 
@@ -29,9 +29,12 @@ class Plan:
     optimizer: Callable[..., torch.optim.Optimizer]
     steps: int
     seed: int = 0
-    decay: bool = True
+    lr_decay: float = 0.0
     fixed_shapes: bool = False
     compile: bool = False
+
+    def __post_init__(self) -> None:
+        require(0 <= self.lr_decay <= 1, "lr_decay", "must be from 0 to 1.")
 
 
 class Agent(pl.LightningModule):
@@ -98,7 +101,7 @@ class Agent(pl.LightningModule):
         step = self.step
         torch.default_generator.manual_seed(derive_seed("step", self.plan.seed, self.global_rank, step))
         self.progress.fill_(step / self.plan.steps)
-        rate = learning_rate_factor(step, self.plan.steps) if self.plan.decay else 1.0
+        rate = learning_rate_factor(step, self.plan.steps, self.plan.lr_decay)
         for group in self.trainer.optimizers[0].param_groups:
             group["lr"] = rate * group.setdefault("initial_lr", group["lr"])
 
@@ -125,9 +128,11 @@ class Agent(pl.LightningModule):
         self.validation = self.trainer.strategy.broadcast(summary)
 
 
-def learning_rate_factor(step: int, steps: int) -> float:
-    """A short linear rise, a plateau, then a linear fall to near zero."""
-    return min((step + 1) / (_WARM_UP * steps), max((1 - step / steps) / _COOL_DOWN, _FINAL_RATE), 1.0)
+def learning_rate_factor(step: int, steps: int, decay: float) -> float:
+    """A short rise, a plateau, then a fall to near zero over the last ``decay`` of the run. 0 is constant."""
+    if not decay:
+        return 1.0
+    return min((step + 1) / (_WARM_UP * steps), max((1 - step / steps) / decay, _FINAL_RATE), 1.0)
 
 
 def query_scores(scores: Scores) -> Tensor:

@@ -29,11 +29,16 @@ def at_next_turn(values: Tensor, decisions: Decisions, size: int, turns: int) ->
 
 class ValueLearner(Agent):
     def __init__(
-        self, network: Network, rewards: Rewards, exploration: float = 0.2, value_weight: float = 0.2
+        self,
+        network: Network,
+        rewards: Rewards,
+        exploration: float = 0.2,
+        value_weight: float = 0.2,
+        focus: float = 0.0,
     ) -> None:
         super().__init__(network, rewards)
         require(0 <= exploration <= 1, "model.learner.exploration", "must be from 0 to 1.")
-        self.exploration, self.value_weight = exploration, value_weight
+        self.exploration, self.value_weight, self.focus = exploration, value_weight, focus
 
     def weigh(self, scores: Scores) -> tuple[Tensor, Tensor, Tensor]:
         """Whether to ask, the best variable, and how many queries are needed from here."""
@@ -63,6 +68,10 @@ class ValueLearner(Agent):
 
         with torch.no_grad():
             target = 1 + at_next_turn(self.weigh(scores)[2], played.decisions, size, variables + 1)
+            doubt = 1 - softmax(scores.answer).amax(1)
+        # Whether to stop is decided where little doubt is left, so those states count for more. The weight
+        # does not depend on the verdict, so the chances that are learned stay true.
+        answer_loss = answer_loss * (2 * doubt + 0.02) ** -self.focus
         predicted = chosen(queries_needed(scores), action.clamp(max=variables - 1))
         value_loss = smooth_l1_loss(predicted, target, reduction="none") * (action < variables)
 

@@ -1,5 +1,6 @@
 """Running a job under Hydra, alone or as a sweep, with errors that users can read."""
 
+import logging
 import os
 import re
 import signal
@@ -63,6 +64,7 @@ def _run_job(job: Job, config: DictConfig) -> None:
         )
         if config.logger.enabled and not config.logger.group:
             config.logger.group = "/".join(Path(context.sweep.dir).resolve().parts[-2:])
+    logging.getLogger().setLevel(logging.WARNING)  # Hydra's default would print each library's chatter
     try:
         job(cast(dict[str, Any], OmegaConf.to_container(config, resolve=True, throw_on_missing=True)))
     except Exception as error:

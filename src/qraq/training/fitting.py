@@ -65,10 +65,7 @@ class Fitting:
         whole_number("patience", config["patience"] or 0, 0)
         torch.default_generator.manual_seed(derive_seed("weights", seed))
         self.agent = build_agent(config, self.spec.vocabulary)
-        switches = {
-            "decay": config["departures"]["decay"],
-            **{k: config[k] for k in ("fixed_shapes", "compile")},
-        }
+        switches = {name: config[name] for name in ("lr_decay", "fixed_shapes", "compile")}
         self.agent.plan = construct(
             "config", Plan, switches, optimizer_factory(config), self.schedule.steps, seed
         )

@@ -61,3 +61,11 @@ def test_a_later_event_reaches_an_earlier_variable():
         for who in ("Ada", "Ben")
     )
     assert not torch.allclose(first.query, second.query)
+
+
+def test_the_order_of_sentences_that_share_no_word_is_seen():
+    network = SlotNetwork(load_spec("mixed").vocabulary)
+    pick_up, move = "E1. $p picks up the lamp.\n", "E2. $q goes from the hall to the study.\n"
+    swapped = LAMP.replace(pick_up + move, move + pick_up).partition("GT")[0] + "GT. $p = Ada; $q = Ben"
+    first, second = (network(opening(batch_of(story))) for story in (LAMP, swapped))
+    assert not torch.allclose(first.answer, second.answer, atol=1e-5)

@@ -1,17 +1,21 @@
 """Finding which mentions in a story are the same word, from the words and their classes alone.
 
-Shapes: N sentences of all the stories together, in order of time and then of story. Each has three
-mentions, M = 3N in all. A slot is one person, variable, object or room of one story.
+Shapes: N sentences of all the stories together, in order of time and then of story. Each has four
+mentions, M = 4N in all. A slot is a story, or one of its people, variables, objects or rooms.
 """
 
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
-from qraq.story.vocabulary import CLASS_BITS, CLASS_MASK
+from qraq.story.vocabulary import CLASS_BITS, CLASS_MASK, WordClass
 
-MENTIONS = 3
+MENTIONS = 4
+# Every sentence mentions the story itself. Without that, two sentences that share no word would have no
+# order, and whether "$v picks up the key" came before "$w goes ..." could not be known.
+STORY = len(WordClass)
 LINKS = 2 * MENTIONS**3
 _STORY_SHIFT = 20  # above any word id
 
@@ -46,10 +50,10 @@ def _mentioned(words: Tensor) -> Tensor:
     length = words.shape[1]
     classes = words & CLASS_MASK
     ranks = (classes - 1 & CLASS_MASK) * length + torch.arange(length, device=words.device, dtype=words.dtype)
-    found = words.gather(1, ranks.topk(MENTIONS, largest=False).indices)
+    found = words.gather(1, ranks.topk(MENTIONS - 1, largest=False).indices)
     found = found * (found & CLASS_MASK).sign()
     found[:, 1:] *= found[:, 1:] != found[:, :-1]
-    return found
+    return pad(found, (0, 1), value=STORY)
 
 
 def find_mentions(stories: Tensor) -> Mentions:

@@ -11,12 +11,13 @@ from qraq.episodes.batch import Observation
 from qraq.errors import require
 from qraq.networks.bags import look_up, row_lookup, sum_rows
 from qraq.networks.base import Network, Scores, mask, softmax
-from qraq.networks.mentions import LINKS, MENTIONS, Mentions, find_mentions
+from qraq.networks.mentions import LINKS, MENTIONS, STORY, Mentions, find_mentions
 from qraq.networks.sweep import Sweep
 from qraq.story.vocabulary import CLASS_MASK, Vocabulary, WordClass
 
 _PLACES = 12  # later words share the last place
 _CLASSES = len(WordClass)
+_SLOT_KINDS = STORY + 1
 
 
 def _head(inputs: int, hidden: int, outputs: int) -> nn.Module:
@@ -36,7 +37,7 @@ class SlotNetwork(Network):
         self.words = nn.Parameter(0.2 * torch.randn(known, 1, hidden))
         self.placed_words = nn.Parameter(0.2 * torch.randn(known, _PLACES, hidden))
         self.links = nn.Linear(LINKS, hidden)
-        self.start = nn.Parameter(0.5 * torch.randn(2 * _CLASSES, width))
+        self.start = nn.Parameter(0.5 * torch.randn(2 * _SLOT_KINDS, width))
         self.sweeps = nn.ModuleList(
             Sweep(width, hidden, backwards=left % 2 == 1) for left in range(sweeps)[::-1]
         )
@@ -85,5 +86,5 @@ class SlotNetwork(Network):
 
     def _start(self, mentions: Mentions, asked: Tensor) -> Tensor:
         kinds = mentions.classes.clone()
-        kinds[asked] += _CLASSES
-        return one_hot(kinds, 2 * _CLASSES).to(self.start.dtype) @ self.start
+        kinds[asked] += _SLOT_KINDS
+        return one_hot(kinds, 2 * _SLOT_KINDS).to(self.start.dtype) @ self.start

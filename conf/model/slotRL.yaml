@@ -5,6 +5,7 @@ defaults:
   - override /optimizer: muon_slot
 
 budgets:
+  alias: 200_000
   other: 300_000
 batch_size: 128
 validate_every: 50_000

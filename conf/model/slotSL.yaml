@@ -5,6 +5,8 @@ defaults:
   - override /optimizer: muon_slot
 
 budgets:
+  broad: 600_000
+  mixed: 300_000
   other: 150_000
 batch_size: 128
 validate_every: 50_000

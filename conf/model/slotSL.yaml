@@ -7,6 +7,10 @@ defaults:
 budgets:
   broad: 600_000
   mixed: 300_000
+  loc_tiny: 60_000
+  loc_names: 60_000
+  loc: 60_000
+  par: 60_000
   other: 150_000
 batch_size: 128
 validate_every: 50_000

@@ -17,7 +17,7 @@ def name_for(overrides: Iterable[str]) -> str:
     """Such as ``impRL-alias-seed_0``: the same in any order, and different for different overrides."""
     pairs = {key.lstrip("+"): value for key, _, value in (override.partition("=") for override in overrides)}
     parts = [pairs.pop(key) for key in _SPEAK_FOR_THEMSELVES if key in pairs]
-    for key, value in sorted(pairs.items()):
+    for key, value in sorted(pairs.items(), key=lambda pair: (pair[0] != "seed", pair)):
         if not any(re.match(rf"{re.escape(skipped)}($|[./])", key) for skipped in _NO_PART_OF_A_NAME):
             parts.append(f"{key}_{value}")
     full = "-".join(parts).replace(",", "+") or "default"

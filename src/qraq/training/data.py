@@ -1,5 +1,6 @@
 """The DataModule: freshly simulated problems for training, and fixed ones for validation."""
 
+import sys
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,8 @@ from qraq.simulator.stream import ProblemStream, derive_seed, fixed_split
 
 _VALIDATION_SENTENCES = 12_000  # a batch
 _MIN_ROUNDS = 10
+# Named, since inside a joblib worker the default is loky's, which cannot start a loader's workers.
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,7 @@ class QraqData(pl.LightningDataModule):
             collate_fn=_as_it_is,
             num_workers=self.workers,
             pin_memory=on_gpu,
+            multiprocessing_context=_START_METHOD if self.workers else None,
         )
 
     def val_dataloader(self) -> DataLoader[Batch]:

@@ -22,6 +22,6 @@ departures:
   shared_network: true
   confidence: true
   exploration: 0.0
-  query_entropy: [0.7, 0.15]
+  query_entropy: [1.0, 0.2]
   answer_entropy: [1.5, 0.0]
-  hindsight: 0.7
+  hindsight: 2.0

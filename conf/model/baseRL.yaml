@@ -4,7 +4,10 @@ defaults:
   - override /reward: steep
 
 budgets:
-  other: 5_000_000
+  alias: 3_000_000
+  loc_deep: 1_000_000
+  par: 1_500_000
+  other: 2_000_000
 batch_size: 1024
 validate_every: 200_000
 

@@ -4,9 +4,11 @@ defaults:
   - override /reward: paper_flat
 
 budgets:
-  other: 3_000_000
-batch_size: 512
-validate_every: 150_000
+  loc_deep: 500_000
+  par: 1_000_000
+  other: 2_000_000
+batch_size: 1024
+validate_every: 200_000
 
 model:
   name: impSL

@@ -113,7 +113,7 @@ def test_the_reward_switches_once(curriculum, switch, tmp_path):
         == switch
     )
     assert all(
-        float(row["query_reward"]) == (0.05 if int(row["episodes"]) <= switch else -1.2)
+        float(row["query_reward"]) == (0.05 if int(row["episodes"]) <= switch else -1.1)
         for row in curves(tmp_path)
     )
 
@@ -217,3 +217,10 @@ def test_the_paper_experiment_turns_every_departure_off(model):
 def test_every_experiment_composes():
     for path in (CONF / "experiment").glob("*.yaml"):
         assert config_for(f"experiment={path.stem}")["episodes"] > 0
+
+
+def test_other_datasets_are_tested_or_refused_before_training(tmp_path):
+    with pytest.raises(QraqError, match="embeddings for 0"):
+        train(small_run(tmp_path / "refused", "also_test=[obj]"))
+    assert not (tmp_path / "refused").exists()
+    assert train(small_run(tmp_path / "run", "also_test=[par]"))["also_test"]["par"]["problems"] == 2000

@@ -60,7 +60,7 @@ def test_each_job_of_a_sweep_is_a_run_and_a_failed_one_loses_no_other(tmp_path):
 
     *curves, test = second["history"]
     assert [row["episodes"] for row in curves] == list(range(64, 641, 64))
-    assert (curves[0]["query_reward"], curves[-1]["query_reward"]) == (0.05, -1.2)
+    assert (curves[0]["query_reward"], curves[-1]["query_reward"]) == (0.05, -1.1)
     assert {*SECTIONS["Validation"], *SECTIONS["Training"], *SECTIONS["Completeness by depth"][:3]} <= curves[
         0
     ].keys()

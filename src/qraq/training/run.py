@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from qraq.agents.base import Agent
-from qraq.episodes.evaluation import as_json_lines, evaluate, reference_metrics
+from qraq.episodes.evaluation import Trajectory, as_json_lines, evaluate, reference_metrics
+from qraq.errors import require
+from qraq.oracle.encoding import encode
 from qraq.oracle.solution import Solution
 from qraq.saving import save, save_json
 from qraq.simulator.records import split_problems
@@ -26,8 +28,11 @@ from qraq.training.tracking import log_test, wandb_run
 def train(config: dict[str, Any]) -> dict[str, Any]:
     """Train, test the best checkpoint, and return the metrics. A finished run is left as it is."""
     folder, source = Path(config["run_dir"]), provenance(config)
+    require(isinstance(config["also_test"], list), "also_test", "must be a list, such as [loc_long,par].")
+    other_sets = {name: _test_set(load_spec(name)) for name in config["also_test"]}
     fitting = Fitting(config, time.perf_counter())
-    other_datasets = [load_spec(name) for name in config["also_test"]]
+    for solutions in other_sets.values():
+        encode(solutions, fitting.agent.known_words)  # a network that cannot take them says so now
     with claim(config) as run_id:
         if (folder / "metrics.json").exists():
             print(f"{folder}: already finished.", file=sys.stderr)
@@ -40,11 +45,10 @@ def train(config: dict[str, Any]) -> dict[str, Any]:
                 keeper = fitting.fit(rank, interruption, logger)
             agent, _ = load_agent(folder / "checkpoints" / "best.ckpt")
             solutions = _test_set(fitting.spec)
-            metrics, trajectories = evaluate(agent.play, solutions, agent.known_words)
+            metrics, trajectories = _test_on(agent, solutions)
             metrics |= _account(fitting, keeper) | source
-            metrics["fingerprint"] = fingerprint(solution.problem for solution in solutions)
             metrics["reference"] = reference_metrics(solutions)
-            metrics["also_test"] = {spec.name: _test_on(agent, spec) for spec in other_datasets}
+            metrics["also_test"] = {name: _test_on(agent, others)[0] for name, others in other_sets.items()}
             if logger:
                 log_test(logger, metrics, solutions, trajectories)
             save(folder / "trajectories.jsonl", as_json_lines(trajectories))
@@ -60,10 +64,9 @@ def _test_set(spec: DatasetSpec) -> list[Solution]:
     return list(map(Solution, split_problems(spec, "test")))
 
 
-def _test_on(agent: Agent, spec: DatasetSpec) -> dict[str, Any]:
-    solutions = _test_set(spec)
-    metrics, _ = evaluate(agent.play, solutions, agent.known_words)
-    return metrics | {"fingerprint": fingerprint(solution.problem for solution in solutions)}
+def _test_on(agent: Agent, solutions: list[Solution]) -> tuple[dict[str, Any], list[Trajectory]]:
+    metrics, trajectories = evaluate(agent.play, solutions, agent.known_words)
+    return metrics | {"fingerprint": fingerprint(solution.problem for solution in solutions)}, trajectories
 
 
 def _account(fitting: Fitting, keeper: Keeper) -> dict[str, Any]:

@@ -6,6 +6,9 @@ import torch
 from qraq import QraqError
 from qraq.paths import PRETRAINED
 from qraq.training.checkpoint import load_agent
+from qraq.training.export import export
+from qraq.training.run import train
+from tests.helpers import same_weights, small_run
 
 
 def edited(change):
@@ -45,3 +48,11 @@ def test_a_bad_checkpoint_gets_one_line(write, message, tmp_path):
     write(tmp_path / "x.ckpt")
     with pytest.raises(QraqError, match=rf"^\S*x\.ckpt: .*{message}.*$"):
         load_agent(tmp_path / "x.ckpt")
+
+
+def test_an_export_plays_like_its_source(tmp_path):
+    train(small_run(tmp_path))
+    source, target = tmp_path / "checkpoints" / "best.ckpt", tmp_path / "small.ckpt"
+    export(source, target)
+    assert same_weights(load_agent(source)[0].state_dict(), load_agent(target)[0].state_dict())
+    assert target.stat().st_size < source.stat().st_size

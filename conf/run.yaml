@@ -8,6 +8,7 @@ seed: 0
 run_dir: null  # by default a new folder under runs/
 resume: false
 threads: 1
+overrides: []  # filled in from the command line, so that reports can tell a changed run from a stock one
 
 # qraq claims a run's folder itself, so Hydra must write nothing there.
 hydra:

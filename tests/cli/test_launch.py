@@ -58,11 +58,15 @@ def test_a_parallel_sweep_with_loader_workers_gives_a_report(tmp_path):
         sum(metrics_in(path.parent)["answer_accuracy"] for path in tmp_path.glob("a swéep/*/metrics.json"))
         / 2
     )
-    assert f"| 2 | {100 * mean:.1f} ±" in run("qraq", "report", tmp_path, "--format", "markdown").stdout
+    table = run("qraq", "report", tmp_path, "--format", "markdown").stdout
+    assert f" episodes=640 | 2 | {100 * mean:.1f} ±" in table
 
 
 def test_a_sweep_of_two_rank_jobs_runs_each_once_and_tests_like_one_process(tmp_path):
-    result = run("train.py", "-m", "model=impRL,slotRL", "trainer=ddp", *JOB, f"run_dir={tmp_path}")
+    one_each = ["batch_size=2", "episodes=60"]  # so that a rank often has no query in its batch
+    result = run(
+        "train.py", "-m", "model=impRL,slotRL", "trainer=ddp", *JOB, *one_each, f"run_dir={tmp_path}"
+    )
     assert (result.returncode, result.stdout.count("Results are in")) == (0, 2), result.stderr
     for folder in tmp_path.glob("slotRL*"):
         trained = metrics_in(folder)
@@ -73,7 +77,7 @@ def test_a_sweep_of_two_rank_jobs_runs_each_once_and_tests_like_one_process(tmp_
             f"run_dir={tmp_path}/again",
         )
     assert [metrics_in(tmp_path / "again")[key] for key in METRICS] == [trained[key] for key in METRICS]
-    assert trained["episodes"] == 640 < trained["decisions"]
+    assert trained["episodes"] == 60 < trained["decisions"]
 
 
 def test_a_requeued_submitit_job_resumes(tmp_path):

@@ -1,12 +1,28 @@
 """Real processes, stopped by real signals."""
 
+import multiprocessing
+import random
 import resource
 import signal
+import time
 
 import pytest
 
+from qraq.agents.value import ValueLearner
+from qraq.training import keeper
 from qraq.training.checkpoint import read_checkpoint
-from tests.helpers import SMALL, metrics_in, refused, run, same_weights, start, wait_until, weights_in
+from qraq.training.run import train
+from tests.helpers import (
+    SMALL,
+    metrics_in,
+    refused,
+    run,
+    same_weights,
+    small_run,
+    start,
+    wait_until,
+    weights_in,
+)
 
 JOB = [
     "data=loc_tiny",
@@ -72,3 +88,45 @@ def test_a_failed_save_is_an_error_and_spares_the_earlier_checkpoint(tmp_path):
     assert last.read_bytes() == before
     assert read_checkpoint(last.with_name("best.ckpt"))["global_step"] > 0
     assert sorted(path.name for path in last.parent.iterdir()) == ["best.ckpt", "last.ckpt"]
+
+
+def test_twenty_kills_at_random_moments_lose_nothing(tmp_path):
+    """Saving after every step makes many of the kills land inside a save."""
+    whole, broken = (
+        small_run(tmp_path / name, "episodes=6400", "validate_every=32", "resume=true")
+        for name in ("whole", "broken")
+    )
+    train(whole)
+    chance, step, last = random.Random(0), 0, tmp_path / "broken" / "checkpoints" / "last.ckpt"
+    for _ in range(20):
+        before = last.exists() and last.stat().st_mtime_ns
+        process = multiprocessing.get_context("fork").Process(target=train, args=[broken])
+        process.start()
+        while (last.exists() and last.stat().st_mtime_ns) == before:
+            assert process.is_alive()
+            time.sleep(0.001)
+        time.sleep(chance.uniform(0, 0.05))
+        process.kill()
+        process.join()
+        read_checkpoint(last.with_name("best.ckpt"))
+        step, earlier = read_checkpoint(last)["global_step"], step
+        assert step > earlier
+    train(broken)
+    assert same_weights(weights_in(tmp_path / "whole"), weights_in(tmp_path / "broken"))
+
+
+def test_the_clock_saves_between_validations(tmp_path, monkeypatch):
+    whole, broken = (
+        small_run(tmp_path / name, "model=slotRL", "resume=true") for name in ("whole", "broken")
+    )
+    train(whole)
+    healthy = ValueLearner.loss
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(keeper, "SAVE_EVERY_SECONDS", 0)
+        patch.setattr(
+            ValueLearner, "loss", lambda agent, batch: 1 / 0 if agent.step == 9 else healthy(agent, batch)
+        )
+        train(broken)
+    assert read_checkpoint(tmp_path / "broken" / "checkpoints" / "last.ckpt")["global_step"] == 9
+    train(broken)
+    assert same_weights(weights_in(tmp_path / "whole"), weights_in(tmp_path / "broken"))

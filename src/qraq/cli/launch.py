@@ -56,17 +56,17 @@ def prepare(arguments: list[str]) -> list[str]:
 
 def _run_job(job: Job, config: DictConfig) -> None:
     context = HydraConfig.get()
+    overrides = cast(list[str], OmegaConf.to_container(cast(Any, context.overrides.task)))
     in_sweep = context.mode == RunMode.MULTIRUN
     if in_sweep:
         output = Path(context.runtime.output_dir)
-        config.run_dir = str(
-            output / name_for(context.overrides.task) if context.sweep.subdir == "." else output
-        )
+        config.run_dir = str(output / name_for(overrides) if context.sweep.subdir == "." else output)
         if config.logger.enabled and not config.logger.group:
             config.logger.group = "/".join(Path(context.sweep.dir).resolve().parts[-2:])
     logging.getLogger().setLevel(logging.WARNING)  # Hydra's default would print each library's chatter
     try:
-        job(cast(dict[str, Any], OmegaConf.to_container(config, resolve=True, throw_on_missing=True)))
+        resolved = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True, throw_on_missing=True))
+        job(resolved | {"overrides": overrides})
     except Exception as error:
         if not in_sweep:
             raise

@@ -20,7 +20,7 @@ from qraq.story.typed import read_any
 from qraq.training.assembly import construct
 from qraq.training.checkpoint import load_agent
 from qraq.training.fitting import use_threads, whole_number
-from qraq.training.folder import claim, read_json, settings
+from qraq.training.folder import claim, notable, read_json, settings
 from qraq.training.tracking import log_test, wandb_run
 
 AGENTS = (*REFERENCE_AGENTS, "pretrained", "llm")
@@ -45,6 +45,7 @@ def choose_contestant(config: dict[str, Any]) -> Contestant:
         agent, trained = load_agent(Path(str(checkpoint)) if name is None else PRETRAINED)
         description = {"model": name or trained["model"]["name"], "trained_on": trained["data"]["name"]}
         description |= {"recipe": trained["recipe"], "seed": trained["seed"], "training": settings(trained)}
+        description["overrides"] = notable(trained.get("overrides", []))
         return Contestant(
             description, lambda solutions: evaluate(agent.play, solutions, agent.known_words), trained["data"]
         )

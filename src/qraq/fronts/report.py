@@ -75,7 +75,8 @@ def _labels(runs: list[Run]) -> list[Row]:
             seen[names(run)].append(run.settings)
     labels = []
     for run in runs:
-        variant = {f"data.{name}": value for name, value in run.metrics.get("data_overrides", {}).items()}
+        variant = dict(run.metrics.get("overrides", {}))
+        variant |= {f"data.{name}": value for name, value in run.metrics.get("data_overrides", {}).items()}
         if names(run)[-1] != run.metrics["data"]:
             variant["trained_on"] = names(run)[-1]
         for other in seen[names(run)]:

@@ -11,7 +11,11 @@ def export(source: Path, target: Path) -> None:
     checkpoint = read_checkpoint(source)
     if target.exists() and target.samefile(source):
         raise QraqError(f"{target}: is the source, which could then no longer resume.")
-    checkpoint["qraq"]["config"]["run_dir"] = None
+    config = checkpoint["qraq"]["config"]
+    config |= {
+        "run_dir": None,
+        "overrides": [each for each in config.get("overrides", []) if "run_dir=" not in each],
+    }
     write_checkpoint(target, {key: checkpoint[key] for key in ("qraq", "state_dict")})
 
 

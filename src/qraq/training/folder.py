@@ -18,18 +18,17 @@ FORMAT_VERSION = 1
 _RESULTS = ("metrics.json", "trajectories.jsonl", "replies.jsonl", "checkpoints/*.ckpt")
 # Settings that say where and how fast a run goes, not what it computes.
 _INCIDENTAL = (
-    *(
-        "run_dir",
-        "resume",
-        "budgets",
-        "logger",
-        "threads",
-        "loader_workers",
-        "compile",
-        "trainer.accelerator",
-    ),
+    *("run_dir", "resume", "budgets", "overrides", "logger", "threads", "loader_workers", "compile"),
     *("llm.concurrency", "llm.timeout", "llm.max_retries", "llm.key_variable", "llm.base_url"),
+    "trainer.accelerator",
 )
+
+
+def notable(overrides: list[str]) -> dict[str, str]:
+    """The overrides that make a run something other than its model, dataset and recipe as they ship."""
+    pairs = {key.lstrip("+"): value for key, _, value in (override.partition("=") for override in overrides)}
+    plain = (*_INCIDENTAL, "model", "data", "experiment", "seed", "also_test")
+    return {key: value for key, value in pairs.items() if key not in plain and not key.startswith("logger.")}
 
 
 def settings(config: dict[str, Any], prefix: str = "") -> dict[str, Any]:

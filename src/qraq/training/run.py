@@ -16,7 +16,7 @@ from qraq.simulator.spec import DatasetSpec, describe, load_spec
 from qraq.story.files import fingerprint
 from qraq.training.checkpoint import load_agent
 from qraq.training.fitting import Fitting
-from qraq.training.folder import claim, read_json
+from qraq.training.folder import claim, notable, read_json
 from qraq.training.interruption import Interruption
 from qraq.training.keeper import Keeper
 from qraq.training.picture import draw_curves
@@ -77,6 +77,7 @@ def _account(fitting: Fitting, keeper: Keeper) -> dict[str, Any]:
         **describe(fitting.spec),
         "recipe": config["recipe"],
         "seed": config["seed"],
+        "overrides": notable(config["overrides"]),
         "episodes": history.rows[-1]["episodes"],
         "decisions": history.decisions,
         "train_seconds": history.seconds,

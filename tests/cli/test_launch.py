@@ -105,3 +105,9 @@ def test_the_example_of_extending_runs(tmp_path):
     page = (ROOT / "docs" / "extending.md").read_text()
     for path in [ROOT / "examples" / "average_network.py", *(ROOT / "examples" / "conf").rglob("*.yaml")]:
         assert path.read_text() in page
+
+
+def test_a_missing_checkpoint_gets_one_line(tmp_path):
+    result = run("evaluate.py", "checkpoint=my runs/é=1.ckpt", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (1, "my runs/é=1.ckpt: there is no such checkpoint file.\n")
+    assert not list(tmp_path.iterdir())

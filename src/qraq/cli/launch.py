@@ -68,9 +68,9 @@ def _run_job(job: Job, config: DictConfig) -> None:
         resolved = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True, throw_on_missing=True))
         job(resolved | {"overrides": overrides})
     except Exception as error:
-        if not in_sweep:
-            raise
         reason = _explain(error) or traceback.format_exc()
+        if not in_sweep:
+            sys.exit(reason)
         print(f"Job {Path(config.run_dir).name} failed: {reason}", file=sys.stderr)
         raise JobFailed from None
 

@@ -13,8 +13,7 @@ class ProgressReport(pl.Callback):
     def __init__(self, title: str, history: History) -> None:
         self.history, self.console = history, Console(stderr=True, markup=False, highlight=False)
         self.bar = Progress(
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
+            BarColumn(bar_width=15),
             TimeRemainingColumn(),
             TextColumn("{task.fields[status]}"),
             console=self.console,

@@ -72,6 +72,15 @@ def test_the_bags_backward_pass_is_the_gradient(size):
     assert torch.autograd.gradcheck(lambda plain, weighted: sum_rows(rows, plain, weights, weighted), tables)
 
 
+@pytest.mark.parametrize("bags", [100, 2000, 10_000])
+def test_the_bags_gradient_is_torchs_at_every_size(bags):
+    rows, table = torch.randint(30, (bags, 4)), torch.randn(30, 2, dtype=torch.double, requires_grad=True)
+    ours, theirs = (
+        torch.autograd.grad(total.sin().sum(), table) for total in (sum_rows(rows, table), table[rows].sum(1))
+    )
+    torch.testing.assert_close(ours, theirs)
+
+
 def test_pretraining_moves_the_word_vectors_alone():
     network = MemoryNetwork(VOCABULARY, shared=True)
     before = {name: weights.clone() for name, weights in network.named_parameters()}

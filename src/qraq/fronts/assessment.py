@@ -19,8 +19,9 @@ from qraq.story.files import fingerprint
 from qraq.story.typed import read_any
 from qraq.training.assembly import construct
 from qraq.training.checkpoint import load_agent
-from qraq.training.fitting import use_threads, whole_number
+from qraq.training.fitting import whole_number
 from qraq.training.folder import claim, notable, read_json, settings
+from qraq.training.process import tune_process
 from qraq.training.tracking import log_test, wandb_run
 
 AGENTS = (*REFERENCE_AGENTS, "pretrained", "llm")
@@ -76,7 +77,7 @@ def _problems(config: dict[str, Any], contestant: Contestant) -> tuple[dict[str,
 
 
 def assess(config: dict[str, Any]) -> dict[str, Any]:
-    use_threads(config)
+    tune_process(whole_number("threads", config["threads"], 1))
     folder, contestant = Path(config["run_dir"]), choose_contestant(config)
     description, solutions = _problems(config, contestant)
     description |= contestant.description | {

@@ -5,9 +5,11 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding_bag
+from torch.nn.functional import embedding_bag, pad
 
 from qraq.story.vocabulary import ID_BITS, IDS
+
+_RADIX_SIZE = 1 << 15
 
 
 def row_lookup(words: Sequence[str], first_row: int = 1) -> Tensor:
@@ -22,6 +24,15 @@ def row_lookup(words: Sequence[str], first_row: int = 1) -> Tensor:
 
 def look_up(table: Tensor, index: Tensor) -> Tensor:
     return table.index_select(0, index.flatten()).view(*index.shape, *table.shape[1:])
+
+
+def _sorted(rows: Tensor, table_size: int) -> tuple[Tensor, Tensor]:
+    """A stable sort. On CPU, filling a middling input up to the size that gets a radix sort is far quicker."""
+    keys = rows.to(torch.uint8 if table_size <= 256 else torch.int16)
+    if keys.is_cpu and _RADIX_SIZE // 8 < len(keys) < _RADIX_SIZE:
+        keys = pad(keys, (0, _RADIX_SIZE - len(keys)), value=table_size - 1)
+    ordered, order = keys.sort(stable=True)
+    return ordered[: len(rows)], order[: len(rows)]
 
 
 class _SumRows(torch.autograd.Function):
@@ -45,9 +56,7 @@ class _SumRows(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor, None, Tensor | None]:
         rows, weights = ctx.saved_tensors
         bags = torch.arange(len(rows), device=rows.device)[:, None].expand(rows.shape).flatten()
-        ordered, order = (
-            rows.flatten().to(torch.uint8 if ctx.table_size <= 256 else torch.int16).sort(stable=True)
-        )
+        ordered, order = _sorted(rows.flatten(), ctx.table_size)
         starts = torch.searchsorted(
             ordered, torch.arange(ctx.table_size, device=rows.device, dtype=ordered.dtype)
         )

@@ -24,6 +24,7 @@ from qraq.training.data import QraqData, Schedule
 from qraq.training.history import History
 from qraq.training.interruption import Interruption
 from qraq.training.keeper import Keeper
+from qraq.training.process import tune_process
 from qraq.training.progress import ProgressReport
 from qraq.training.ranks import Rank
 from qraq.training.tracking import CurveLogger
@@ -42,11 +43,6 @@ def whole_number(name: str, value: Any, least: int) -> int:
     return int(value)
 
 
-def use_threads(config: dict[str, Any]) -> None:
-    torch.set_num_threads(whole_number("threads", config["threads"], 1))
-    torch.set_flush_denormal(True)  # a confident softmax is full of them, and they are slow
-
-
 def _schedule(config: dict[str, Any]) -> Schedule:
     sizes = {n: whole_number(n, config[n], 1) for n in ("episodes", "batch_size", "validate_every")}
     schedule = Schedule(**sizes, ranks=whole_number("trainer.devices", config["trainer"]["devices"], 1))
@@ -58,7 +54,7 @@ class Fitting:
     """Building one checks the whole config and writes nothing."""
 
     def __init__(self, config: dict[str, Any], started: float, rank: int = 0) -> None:
-        use_threads(config)
+        tune_process(whole_number("threads", config["threads"], 1))
         self.config, self.folder = config, Path(config["run_dir"])
         self.spec, self.schedule = DatasetSpec.from_config(config["data"]), _schedule(config)
         seed = whole_number("seed", config["seed"], 0)

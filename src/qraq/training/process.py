@@ -1,0 +1,18 @@
+"""Setting this process up for many small tensor operations."""
+
+import ctypes
+import platform
+
+import torch
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+
+
+def tune_process(threads: int) -> None:
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)  # a confident softmax is full of them, and they are slow
+    if platform.libc_ver()[0] == "glibc":
+        # By default each step's tensors go back to the kernel, and are faulted in again by the next.
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)

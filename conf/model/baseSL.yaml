@@ -4,7 +4,7 @@ defaults:
   - override /reward: paper_flat
 
 budgets:
-  loc_deep: 500_000
+  loc_deep: 300_000
   par: 1_000_000
   other: 2_000_000
 batch_size: 1024

@@ -5,10 +5,12 @@ defaults:
 
 budgets:
   alias: 8_000_000
-  loc_deep: 1_000_000
+  loc_deep: 300_000
   par: 1_500_000
   other: 2_000_000
-batch_size: 1024
+batch_sizes:
+  loc_tiny: 2048  # learns as much from each episode, and faster
+batch_size: ${oc.select:batch_sizes.${data.name},1024}
 validate_every: 200_000
 
 model:

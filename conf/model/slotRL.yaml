@@ -13,7 +13,7 @@ budgets:
   loc_long: 200_000
   obj: 300_000
   loc_deep: 250_000
-  mixed: 500_000
+  mixed: 1_000_000
   other: 500_000
 batch_size: 128
 validate_every: 50_000

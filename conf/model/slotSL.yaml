@@ -6,7 +6,7 @@ defaults:
 
 budgets:
   broad: 600_000
-  mixed: 300_000
+  mixed: 1_400_000
   loc_tiny: 60_000
   loc_names: 60_000
   loc: 60_000

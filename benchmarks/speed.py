@@ -104,9 +104,9 @@ def training(scratch: Path) -> None:
 
 
 def models(scratch: Path) -> None:
-    for model, episodes in {"baseSL": 4e5, "impSL": 4e5, "baseRL": 4e5, "slotSL": 3e4, "slotRL": 3e4}.items():
+    for model, episodes in {"baseSL": 3e5, "impSL": 3e5, "baseRL": 3e5, "slotSL": 2e4, "slotRL": 2e4}.items():
         print(f"{model} on alias: {train(scratch, f'model={model}', f'episodes={episodes}')[2]}")
-    print(f"impRL on loc_deep: {train(scratch, 'data=loc_deep', 'episodes=300000')[2]}")
+    print(f"impRL on loc_deep: {train(scratch, 'data=loc_deep', 'episodes=50000')[2]}")
 
 
 def scaling(scratch: Path) -> None:

@@ -27,7 +27,7 @@ def look_up(table: Tensor, index: Tensor) -> Tensor:
 
 
 def _sorted(rows: Tensor, table_size: int) -> tuple[Tensor, Tensor]:
-    """A stable sort. On CPU, filling a middling input up to the size that gets a radix sort is far quicker."""
+    """A stable sort. On CPU, it is far quicker to fill the input up to the size that gets a radix sort."""
     keys = rows.to(torch.uint8 if table_size <= 256 else torch.int16)
     if keys.is_cpu and _RADIX_SIZE // 8 < len(keys) < _RADIX_SIZE:
         keys = pad(keys, (0, _RADIX_SIZE - len(keys)), value=table_size - 1)

@@ -142,7 +142,7 @@ def find_witnesses(values: NDArray, answers: NDArray, variables: int, scratch: S
         for word in range(_find_minimal_sets(values, answers, variables, reading, scratch)):
             members = scratch.family[word]
             while members:
-                minimal, size = word << 6 | np.int64(trailing_zeros(members)), 0
+                minimal, size = word << 6 | int(np.int64(trailing_zeros(members))), 0
                 for variable in range(variables):
                     size += minimal >> variable & 1
                 for variable in range(variables):

@@ -11,7 +11,7 @@ def draw_curves(rows: list[dict[str, Any]], title: str, switch: int | None) -> b
     from matplotlib.figure import Figure
     from matplotlib.ticker import EngFormatter
 
-    panels = {
+    panels: dict[str, list[str]] = {
         "Validation metrics": [f"val/{name}" for name in METRICS],
         "Validation completeness by depth": [
             name for name in rows[0] if name.startswith("val_completeness/")

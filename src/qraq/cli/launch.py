@@ -35,6 +35,7 @@ def _quote(text: str) -> str:
 
 def prepare(arguments: list[str]) -> list[str]:
     """Quote paths, whose spaces and accents Hydra's grammar rejects, and add the default folder."""
+    arguments = sorted(arguments, key=lambda argument: argument not in ("-m", "--multirun"))
     sweep_flag = bool({"-m", "--multirun", "hydra.mode=MULTIRUN"} & set(arguments))
     given, prepared = {}, []
     for argument in arguments:

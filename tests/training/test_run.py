@@ -38,7 +38,7 @@ def curves(folder):
         *([f"model={m}"] for m in MODELS),
         TO_SLOT,
         TO_MEMORY,
-        ["experiment=paper", "data.train_size=100"],
+        ["experiment=paper", "data.train_size=100", "patience=null"],
         ["data=par"],
     ],
     ids=" ".join,

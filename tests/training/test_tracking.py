@@ -9,6 +9,7 @@ from wandb.proto.wandb_internal_pb2 import Record
 
 from qraq.agents.supervised import Supervised
 from qraq.fronts.dashboard import SECTIONS, workspace
+from qraq.training.folder import read_config
 from qraq.training.run import train
 from qraq.training.tracking import choose_mode
 from tests.helpers import ROOT, SMALL, config_for, metrics_in, refused, run, small_run
@@ -47,7 +48,8 @@ def sessions(folder):
 def test_each_job_of_a_sweep_is_a_run_and_a_failed_one_loses_no_other(tmp_path):
     sweep = ["-m", "data=loc_tiny", "episodes=640", *SMALL, "optimizer.lr=1e30,0.01", "seed=0,1"]
     refused(run("train.py", *sweep, cwd=tmp_path, stdin=-3), "Some jobs failed", "NaN", "wandb sync")
-    failed, good = (sorted(tmp_path.glob(f"runs/*/*/*lr_{lr}*")) for lr in ("1e+30", "0.01"))
+    folders = sorted(path.parent for path in tmp_path.glob("runs/*/*/*/config.yaml"))
+    failed, good = ([f for f in folders if read_config(f)["optimizer"]["lr"] == lr] for lr in (1e30, 0.01))
     assert [session["exit"] for folder in failed + good for session in sessions(folder)] == [1, 1, 0, 0]
     first, second = (next(sessions(folder)) for folder in good)
     assert (first["run"].display_name, second["run"].display_name) == (

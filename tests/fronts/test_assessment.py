@@ -7,6 +7,7 @@ import qraq
 from qraq import QraqError
 from qraq.episodes.metrics import METRICS
 from qraq.fronts.assessment import assess
+from qraq.fronts.report import gather, per_run
 from qraq.paths import PRETRAINED
 from qraq.story.files import from_record
 from qraq.training.run import train
@@ -84,3 +85,11 @@ def test_the_bundled_agent_plays_well_in_other_words(tmp_path):
 def test_a_missing_or_mistyped_agent_is_explained(overrides, message, tmp_path):
     with pytest.raises(QraqError, match=message):
         evaluation(tmp_path, *overrides)
+
+
+def test_playing_part_of_a_set_or_the_validation_set_is_labelled_even_alone(tmp_path):
+    small = ("agent=oracle", "data=loc_tiny", "data.validation_size=30")
+    metrics = evaluation(tmp_path, *small, "split=validation", "limit=10")
+    assert (metrics["split"], metrics["limit"]) == ("validation", 10)
+    (row,) = per_run(gather([tmp_path]).runs)
+    assert row["variant"] == "data.validation_size=30 limit=10 split=validation"

@@ -56,3 +56,10 @@ def test_names_stay_text_in_every_format(tmp_path):
     assert next(csv.DictReader(io.StringIO(as_csv(rows))))["model"] == "'=A1|<b>_x & 5%"
     assert r"| =A1\|\<b\>\_x \& 5% |" in as_markdown(rows)
     assert r"=A1\textbar{}\textless{}b\textgreater{}\_x \& 5\% & alias" in as_latex(rows)
+
+
+def test_a_departure_that_the_model_does_not_use_splits_no_seeds(tmp_path):
+    for seed in (0, 1):
+        finished(tmp_path / str(seed), seed, 0.5)
+        (tmp_path / str(seed) / "config.yaml").write_text(yaml.dump({"departures": {"hindsight": seed}}))
+    assert [(row["variant"], row["seeds"]) for row in over_seeds(gather([tmp_path]).runs)] == [("", 2)]

@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
+from qraq.overrides import by_key
+
 RUNS = Path("runs")
 _SPEAK_FOR_THEMSELVES = ("experiment", "model", "agent", "data")
 _NO_PART_OF_A_NAME = ("resume", "run_dir", "logger", "hydra", "llm.base_url")
@@ -15,7 +17,7 @@ _LONGEST = 100
 
 def name_for(overrides: Iterable[str]) -> str:
     """Such as ``impRL-alias-seed_0``: the same in any order, and different for different overrides."""
-    pairs = {key.lstrip("+"): value for key, _, value in (override.partition("=") for override in overrides)}
+    pairs = by_key(overrides)
     parts = [pairs.pop(key) for key in _SPEAK_FOR_THEMSELVES if key in pairs]
     for key, value in sorted(pairs.items(), key=lambda pair: (pair[0] != "seed", pair)):
         if not any(re.match(rf"{re.escape(skipped)}($|[./])", key) for skipped in _NO_PART_OF_A_NAME):

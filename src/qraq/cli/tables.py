@@ -20,7 +20,8 @@ def _cells(metrics: dict[str, Any]) -> list[str]:
 
 
 def print_results(metrics: dict[str, Any], folder: str) -> None:
-    table = Table(title=f"{metrics['data']}: {metrics['problems']:,} problems, % correct", box=box.SIMPLE)
+    kind = "validation problems" if metrics.get("split") == "validation" else "problems"
+    table = Table(title=f"{metrics['data']}: {metrics['problems']:,} {kind}, % correct", box=box.SIMPLE)
     table.add_column("agent", overflow="fold")
     for heading in (*HEADINGS.values(), "asked"):
         table.add_column(heading, justify="right", no_wrap=True)

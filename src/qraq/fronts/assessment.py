@@ -1,28 +1,27 @@
 """One evaluation, from its config to its ``metrics.json``."""
 
-import sys
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from qraq.episodes.evaluation import Trajectory, as_json_lines, evaluate, reference_metrics, reference_player
+from qraq.episodes.evaluation import Trajectory, evaluate, reference_player
 from qraq.episodes.reference import REFERENCE_AGENTS
 from qraq.errors import require, unknown_choice
 from qraq.fronts.llm import Endpoint, LanguageModel
 from qraq.oracle.solution import Solution
 from qraq.paths import PRETRAINED
-from qraq.saving import save, save_json
 from qraq.simulator.records import split_problems
 from qraq.simulator.spec import DatasetSpec, describe, load_spec
 from qraq.story.files import fingerprint
 from qraq.story.typed import read_any
 from qraq.training.assembly import construct
 from qraq.training.checkpoint import load_agent
+from qraq.training.closing import earlier_result, finish
 from qraq.training.fitting import whole_number
-from qraq.training.folder import claim, notable, read_json, settings
+from qraq.training.folder import claim, notable, settings
 from qraq.training.process import tune_process
-from qraq.training.tracking import log_test, wandb_run
+from qraq.training.tracking import wandb_run
 
 AGENTS = (*REFERENCE_AGENTS, "pretrained", "llm")
 Result = tuple[dict[str, Any], list[Trajectory]]
@@ -73,7 +72,9 @@ def _problems(config: dict[str, Any], contestant: Contestant) -> tuple[dict[str,
         fields = config.get("data") or contestant.trained_on
         spec = DatasetSpec.from_config(fields) if fields else load_spec("alias")
         description, problems = describe(spec), split_problems(spec, config["split"])
-    return description, [Solution(problem).require_playable() for problem in islice(problems, limit)]
+        description["split"] = config["split"]
+    solutions = [Solution(problem).require_playable() for problem in islice(problems, limit)]
+    return description | {"limit": limit}, solutions
 
 
 def assess(config: dict[str, Any]) -> dict[str, Any]:
@@ -87,14 +88,8 @@ def assess(config: dict[str, Any]) -> dict[str, Any]:
     result = None if config["agent"] == "llm" else contestant.play(solutions)
     config = config | {"fingerprint": description["fingerprint"]}
     with claim(config) as run_id:
-        if (folder / "metrics.json").exists():
-            print(f"{folder}: already finished.", file=sys.stderr)
-            return read_json(folder / "metrics.json")
+        if (earlier := earlier_result(folder)) is not None:
+            return earlier
         with wandb_run(config, run_id, f"evaluate-{description['model']}-{description['data']}") as logger:
             metrics, trajectories = result or contestant.play(solutions)
-            metrics |= description | {"reference": reference_metrics(solutions)}
-            if logger:
-                log_test(logger, metrics, solutions, trajectories)
-            save(folder / "trajectories.jsonl", as_json_lines(trajectories))
-            save_json(folder / "metrics.json", metrics)
-    return metrics
+            return finish(folder, logger, metrics | description, solutions, trajectories)

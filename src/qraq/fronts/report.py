@@ -13,6 +13,7 @@ from qraq.training.folder import read_config, read_json, settings
 Row = dict[str, Any]
 _NAMES = ("model", "data", "recipe")
 _FACTS = ("episodes", "train_seconds", "hardware", "commit")
+_NO_VARIANT = ("seed", "also_test", "departures")  # a departure that a model uses is among its own settings
 
 
 class Run(NamedTuple):
@@ -26,15 +27,26 @@ class Gathered(NamedTuple):
     unfinished: list[Path]
 
 
+def _unusual_evaluation(chosen: dict[str, Any]) -> dict[str, Any]:
+    """What sets an evaluation apart from plainly playing the whole test set."""
+    unusual = {name: value for name, value in chosen.items() if name.startswith("llm.request.")}
+    if chosen.get("limit") is not None:
+        unusual["limit"] = chosen["limit"]
+    if chosen.get("split", "test") != "test" and chosen["problems"] is None:
+        unusual["split"] = chosen["split"]
+    return unusual
+
+
 def _runs_in(folder: Path) -> list[Run]:
     """A run, and each further dataset that it was tested on."""
     metrics = read_json(folder / "metrics.json")
     if not {*METRICS, "model", "data", "seed", "fingerprint"} <= metrics.keys():
         raise QraqError(f"{folder / 'metrics.json'}: was not written by qraq.")
     chosen = settings(read_config(folder))
+    metrics["overrides"] = metrics.get("overrides", {}) | _unusual_evaluation(chosen)
     if "training" in metrics:  # an evaluation: checkpoints that were trained alike are its seeds
         chosen = metrics["training"] | {"split": chosen["split"], "evaluation": True}
-    chosen = {name: value for name, value in chosen.items() if name not in ("seed", "also_test")}
+    chosen = {name: value for name, value in chosen.items() if name.split(".")[0] not in _NO_VARIANT}
     others = [
         metrics | part | {"data": name, "data_overrides": {}, "trained_on": metrics["data"]}
         for name, part in metrics.get("also_test", {}).items()
@@ -75,7 +87,7 @@ def _labels(runs: list[Run]) -> list[Row]:
             seen[names(run)].append(run.settings)
     labels = []
     for run in runs:
-        variant = dict(run.metrics.get("overrides", {}))
+        variant = dict(run.metrics["overrides"])
         variant |= {f"data.{name}": value for name, value in run.metrics.get("data_overrides", {}).items()}
         if names(run)[-1] != run.metrics["data"]:
             variant["trained_on"] = names(run)[-1]

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from torch.utils.data import DataLoader, Dataset
 
 from qraq.episodes.batch import Batch
+from qraq.simulator.records import as_problems
 from qraq.simulator.spec import DatasetSpec
 from qraq.simulator.stream import ProblemStream, derive_seed, fixed_split
+from qraq.story.files import fingerprint
 
 _VALIDATION_SENTENCES = 12_000  # a batch
 _MIN_ROUNDS = 10
@@ -41,6 +43,9 @@ class Schedule:
     def episodes_by(self, step: int) -> int:
         """How many each rank has played before ``step``."""
         return -(-min(step * self.batch_size, self.episodes) // self.ranks)
+
+    def all_episodes_by(self, step: int) -> int:
+        return self.episodes_by(step) * self.ranks
 
 
 @lru_cache(maxsize=2)
@@ -78,15 +83,15 @@ class QraqData(pl.LightningDataModule):
         super().__init__()
         self.schedule, self.workers = schedule, workers
         self.training = TrainingBatches(spec, schedule, seed, rank)
-        self.validation = self._fixed_batches(spec, "validation")
-        self.spec = spec
-
-    @staticmethod
-    def _fixed_batches(spec: DatasetSpec, split: str) -> list[Batch]:
-        problems, size = fixed_split(spec, split), max(1, _VALIDATION_SENTENCES // spec.sentences[1])
-        return [
-            Batch.of(problems.take(slice(start, start + size))) for start in range(0, problems.size, size)
+        self.spec, self.validation = spec, fixed_split(spec, "validation")
+        size = max(1, _VALIDATION_SENTENCES // spec.sentences[1])
+        self.validation_batches = [
+            Batch.of(self.validation.take(slice(start, start + size)))
+            for start in range(0, self.validation.size, size)
         ]
+
+    def validation_fingerprint(self) -> str:
+        return fingerprint(as_problems(ProblemStream(self.spec, "validation"), self.validation, 0))
 
     def train_dataloader(self) -> DataLoader[Batch]:
         """The rest of the current round."""
@@ -104,7 +109,4 @@ class QraqData(pl.LightningDataModule):
         )
 
     def val_dataloader(self) -> DataLoader[Batch]:
-        return DataLoader(self.validation, None, collate_fn=_as_it_is)  # type: ignore[arg-type]
-
-    def test_dataloader(self) -> DataLoader[Batch]:
-        return DataLoader(self._fixed_batches(self.spec, "test"), None, collate_fn=_as_it_is)  # type: ignore[arg-type]
+        return DataLoader(self.validation_batches, None, collate_fn=_as_it_is)  # type: ignore[arg-type]

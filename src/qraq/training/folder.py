@@ -2,8 +2,10 @@
 
 import json
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ import yaml
 from filelock import FileLock, Timeout
 
 from qraq.errors import QraqError
+from qraq.overrides import by_key
 from qraq.saving import save, save_json
 from qraq.training.interruption import scheduler_job
 
@@ -27,16 +30,17 @@ _INCIDENTAL = (
 
 def notable(overrides: list[str]) -> dict[str, str]:
     """The overrides that make a run something other than its model, dataset and recipe as they ship."""
-    pairs = {key.lstrip("+"): value for key, _, value in (override.partition("=") for override in overrides)}
     plain = (*_INCIDENTAL, "model", "data", "experiment", "seed", "also_test")
-    return {key: value for key, value in pairs.items() if key not in plain and not key.startswith("logger.")}
+    pairs = by_key(overrides).items()
+    return {key: value for key, value in pairs if key not in plain and not key.startswith("logger.")}
 
 
 def settings(config: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """What makes a run the run that it is, under dotted names."""
     flat: dict[str, Any] = {}
     for key, value in config.items():
-        if (name := f"{prefix}{key}") not in _INCIDENTAL:
+        name = f"{prefix}{key}"
+        if not any(f"{name}.".startswith(f"{incidental}.") for incidental in _INCIDENTAL):
             flat |= settings(value, f"{name}.") if isinstance(value, dict) else {name: value}
     return flat
 
@@ -54,6 +58,25 @@ def read_json(path: Path) -> dict[str, Any]:
         return dict(json.loads(path.read_bytes()))
     except (OSError, TypeError, ValueError):
         raise QraqError(f"{path}: is missing or damaged.") from None
+
+
+def as_begun(config: dict[str, Any]) -> dict[str, Any]:
+    """The config to go on with. A command that an earlier release began keeps that release's defaults."""
+    folder = Path(config["run_dir"])
+    if not (config["resume"] and _has_results(folder) and (folder / "run.json").exists()):
+        return config
+    then = read_config(folder)
+    commands = [settings(by_key(each["overrides"])) for each in (then, config)]
+    if read_json(folder / "run.json").get("version") == version("qraq") or commands[0] != commands[1]:
+        return config
+    if settings(then) != settings(config):
+        print(f"{folder}: keeps the settings of the release that began it.", file=sys.stderr)
+    then["trainer"]["accelerator"] = config["trainer"]["accelerator"]
+    return then | {name: value for name, value in config.items() if name in _INCIDENTAL}
+
+
+def _has_results(folder: Path) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in _RESULTS)
 
 
 def _refuse_changes(folder: Path, config: dict[str, Any]) -> None:
@@ -81,8 +104,7 @@ def claim(config: dict[str, Any]) -> Iterator[str]:
     try:
         job, identity_file = scheduler_job(), folder / "run.json"
         # A run of ours that failed before it had any result leaves its folder free.
-        signs = _RESULTS if identity_file.exists() else (*_RESULTS, "config.yaml")
-        if any(any(folder.glob(pattern)) for pattern in signs):
+        if _has_results(folder) or ((folder / "config.yaml").exists() and not identity_file.exists()):
             identity = read_json(identity_file) if identity_file.exists() else {}
             if not identity or not (config["resume"] or (job and job == identity["job"])):
                 advice = "Add resume=true to continue it, or choose" if identity else "Choose"
@@ -90,7 +112,8 @@ def claim(config: dict[str, Any]) -> Iterator[str]:
             _refuse_changes(folder, config)
             save_json(identity_file, identity | {"job": job})
         else:
-            identity = {"format_version": FORMAT_VERSION, "id": secrets.token_hex(6), "job": job}
+            identity = {"format_version": FORMAT_VERSION, "version": version("qraq")}
+            identity |= {"id": secrets.token_hex(6), "job": job}
             save_json(identity_file, identity)
             save(folder / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
         yield identity["id"]

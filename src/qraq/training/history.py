@@ -69,7 +69,7 @@ class History(Remembering):
         by_depth = validation["by_depth"].items()
         self.rows.append(
             {
-                "episodes": self.schedule.episodes_by(agent.step) * self.schedule.ranks,
+                "episodes": self.schedule.all_episodes_by(agent.step),
                 "decisions": self.decisions,
                 "seconds": self.seconds,
                 "decisions_per_second": (self.decisions - before["decisions"])

@@ -25,7 +25,7 @@ class ProgressReport(pl.Callback):
     def _status(self, step: int) -> str:
         schedule, rows = self.history.schedule, self.history.rows
         completeness = f"{rows[-1]['val/trajectory_completeness']:.1%}" if rows else "-"
-        episodes = schedule.episodes_by(step) * schedule.ranks
+        episodes = schedule.all_episodes_by(step)
         return (
             f"{episodes:,} episodes, {self.history.curriculum.phase} reward, val completeness {completeness}"
         )

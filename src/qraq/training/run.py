@@ -1,32 +1,33 @@
 """One training run, from its config to its ``metrics.json``."""
 
-import sys
 import time
 from pathlib import Path
 from typing import Any
 
 from qraq.agents.base import Agent
-from qraq.episodes.evaluation import Trajectory, as_json_lines, evaluate, reference_metrics
+from qraq.episodes.evaluation import Trajectory, evaluate
 from qraq.errors import require
 from qraq.oracle.encoding import encode
 from qraq.oracle.solution import Solution
-from qraq.saving import save, save_json
+from qraq.saving import save
 from qraq.simulator.records import split_problems
 from qraq.simulator.spec import DatasetSpec, describe, load_spec
 from qraq.story.files import fingerprint
 from qraq.training.checkpoint import load_agent
+from qraq.training.closing import earlier_result, finish
 from qraq.training.fitting import Fitting
-from qraq.training.folder import claim, notable, read_json
+from qraq.training.folder import as_begun, claim, notable
 from qraq.training.interruption import Interruption
 from qraq.training.keeper import Keeper
 from qraq.training.picture import draw_curves
 from qraq.training.provenance import provenance
 from qraq.training.ranks import other_ranks
-from qraq.training.tracking import log_test, wandb_run
+from qraq.training.tracking import wandb_run
 
 
 def train(config: dict[str, Any]) -> dict[str, Any]:
     """Train, test the best checkpoint, and return the metrics. A finished run is left as it is."""
+    config = as_begun(config)
     folder, source = Path(config["run_dir"]), provenance(config)
     require(isinstance(config["also_test"], list), "also_test", "must be a list, such as [loc_long,par].")
     other_sets = {name: _test_set(load_spec(name)) for name in config["also_test"]}
@@ -34,9 +35,8 @@ def train(config: dict[str, Any]) -> dict[str, Any]:
     for solutions in other_sets.values():
         encode(solutions, fitting.agent.known_words)  # a network that cannot take them says so now
     with claim(config) as run_id:
-        if (folder / "metrics.json").exists():
-            print(f"{folder}: already finished.", file=sys.stderr)
-            return read_json(folder / "metrics.json")
+        if (earlier := earlier_result(folder)) is not None:
+            return earlier
         advice = (
             f"The run is saved. To continue, repeat the command with resume=true (its folder is {folder})."
         )
@@ -47,17 +47,12 @@ def train(config: dict[str, Any]) -> dict[str, Any]:
             solutions = _test_set(fitting.spec)
             metrics, trajectories = _test_on(agent, solutions)
             metrics |= _account(fitting, keeper) | source
-            metrics["reference"] = reference_metrics(solutions)
             metrics["also_test"] = {name: _test_on(agent, others)[0] for name, others in other_sets.items()}
-            if logger:
-                log_test(logger, metrics, solutions, trajectories)
-            save(folder / "trajectories.jsonl", as_json_lines(trajectories))
             save(
                 folder / "curves.png",
                 draw_curves(fitting.history.rows, fitting.title, metrics["switch_episodes"]),
             )
-            save_json(folder / "metrics.json", metrics)  # last, since it marks the run as finished
-    return metrics
+            return finish(folder, logger, metrics, solutions, trajectories)
 
 
 def _test_set(spec: DatasetSpec) -> list[Solution]:
@@ -82,8 +77,8 @@ def _account(fitting: Fitting, keeper: Keeper) -> dict[str, Any]:
         "decisions": history.decisions,
         "train_seconds": history.seconds,
         "waiting_seconds": history.waiting_seconds,
-        "switch_episodes": None if switch is None else schedule.episodes_by(switch) * schedule.ranks,
+        "switch_episodes": None if switch is None else schedule.all_episodes_by(switch),
         "best_episodes": keeper.best_episodes,
         "validation_completeness": keeper.best,
-        "validation_fingerprint": fingerprint(split_problems(fitting.spec, "validation")),
+        "validation_fingerprint": fitting.data.validation_fingerprint(),
     }

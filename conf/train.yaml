@@ -10,7 +10,8 @@ defaults:
 
 recipe: default  # a label for reports
 episodes: ${oc.select:budgets.${data.name},${budgets.other}}
-budgets: {}  # episodes for each dataset; the model sets these, and the next two
+budgets: {}  # episodes for each dataset; the model sets these, and the next three
+tuned: {}  # for a dataset, the settings in which it differs from the others
 batch_size: ???
 validate_every: ???  # episodes; a run validates at least ten times
 lr_decay: 0.6  # the last share of the run, over which the learning rate falls; 0 keeps it constant
@@ -22,6 +23,8 @@ departures:
   shared_network: true
   confidence: true
   exploration: 0.0
-  query_entropy: [1.0, 0.2]
-  answer_entropy: [1.5, 0.0]
-  hindsight: 2.0
+  query_entropy: ${oc.select:tuned.${data.name}.query_entropy,[1.0,0.2]}
+  answer_entropy: ${oc.select:tuned.${data.name}.answer_entropy,[1.5,0.0]}
+  hindsight: ${oc.select:tuned.${data.name}.hindsight,6.0}
+  own_order: true
+  supervised_width: 100

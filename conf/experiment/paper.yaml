@@ -21,3 +21,5 @@ departures:
   query_entropy: [0.0, 0.0]
   answer_entropy: [0.0, 0.0]
   hindsight: 0.0
+  own_order: false
+  supervised_width: 50

@@ -5,13 +5,26 @@ defaults:
 
 budgets:
   alias: 8_000_000
-  loc_deep: 300_000
+  loc_deep: 2_000_000
+  loc_tiny: 4_000_000
+  loc_names: 4_000_000
   par: 1_500_000
   other: 2_000_000
-batch_sizes:
-  loc_tiny: 2048  # learns as much from each episode, and faster
-batch_size: ${oc.select:batch_sizes.${data.name},1024}
+tuned:
+  loc_tiny:
+    batch_size: 2048  # learns as much from each episode, and faster
+  loc_deep:
+    batch_size: 256
+    train_size: 100_000  # simulating takes longer than learning
+    query_reward: -0.3  # at -1.1, five queries would cost more than a guess
+    query_entropy: [0.35, 0.02]
+    answer_entropy: [3.0, 0.0]
+    hindsight: 10.0
+batch_size: ${oc.select:tuned.${data.name}.batch_size,1024}
 validate_every: 200_000
+
+data:
+  train_size: ${oc.select:tuned.${data.name}.train_size,null}
 
 model:
   name: impRL

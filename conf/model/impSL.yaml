@@ -4,11 +4,20 @@ defaults:
   - override /reward: paper_flat
 
 budgets:
-  loc_deep: 300_000
+  alias: 5_000_000
+  loc_deep: 3_000_000
   par: 1_000_000
   other: 2_000_000
-batch_size: 1024
+tuned:
+  loc_deep:
+    batch_size: 256
+    train_size: 200_000  # simulating takes longer than learning
+batch_size: ${oc.select:tuned.${data.name}.batch_size,512}
 validate_every: 200_000
+lr_decay: 1.0
+
+data:
+  train_size: ${oc.select:tuned.${data.name}.train_size,null}
 
 model:
   name: impSL
@@ -16,7 +25,7 @@ model:
   network:
     _target_: qraq.networks.memory.MemoryNetwork
     attend_over_hops: true
-    width: 50
+    width: ${departures.supervised_width}
     hops: 4
     times: 24
     spread: 0.5
@@ -25,3 +34,4 @@ model:
     confidence: false
   learner:
     _target_: qraq.agents.supervised.Supervised
+    own_order: ${departures.own_order}

@@ -1,7 +1,7 @@
 # A query costs enough for policy gradient to learn when to stop asking.
 right: 1.0
 wrong: -5.0
-query: -1.1
+query: ${oc.select:tuned.${data.name}.query_reward,-1.1}
 curriculum:
   query: 0.05
   patience: 5

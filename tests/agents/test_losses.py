@@ -5,11 +5,11 @@ import torch
 
 from qraq.agents.base import learning_rate_factor, verdict_loss
 from qraq.agents.muon import orthogonalise
-from qraq.agents.supervised import supervised_loss
+from qraq.agents.supervised import favourite_good_move, supervised_loss
 from qraq.agents.value import at_next_turn
 from qraq.episodes.loop import Decisions
 from qraq.networks.base import MASKED, Scores
-from tests.helpers import agent_for
+from tests.helpers import LAMP, agent_for, batch_of
 
 
 def test_supervised_loss_by_hand():
@@ -17,6 +17,19 @@ def test_supervised_loss_by_hand():
     scores = Scores(query=logs, stop=torch.zeros(2), answer=logs)
     losses = supervised_loss(scores, torch.tensor([[True, True], [False, False]]), torch.tensor([0, 1]))
     assert losses.tolist() == pytest.approx([-(log(1 / 4) + log(2 / 4)) / 2, -log(1 / 4) - log(2 / 3)])
+
+
+def test_when_any_relevant_variable_will_do_their_probabilities_add():
+    logs = torch.tensor([[1.0, 2.0]] * 3).log()
+    relevant = torch.tensor([[True, True], [True, False], [False, False]])
+    losses = supervised_loss(Scores(logs, torch.zeros(3), logs), relevant, torch.tensor([0, 0, 1]), True)
+    assert losses.tolist() == pytest.approx([-log(3 / 4), -log(1 / 4), -log(1 / 4) - log(2 / 3)])
+
+
+def test_an_episode_in_the_network_s_own_order_asks_its_favourite_relevant_variable():
+    scores = Scores(torch.tensor([[1.0, 2.0, 9.0]] * 3), torch.tensor([9.0, 9.0, -9.0]), torch.zeros(3, 4))
+    revealed = torch.tensor([0b000, 0b010, 0b011], dtype=torch.int32)  # $p and $q are needed, and $r is not
+    assert favourite_good_move(batch_of(LAMP), scores, torch.zeros(3).long(), revealed).tolist() == [1, 0, 3]
 
 
 def test_verdict_loss_by_hand():

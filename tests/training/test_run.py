@@ -14,7 +14,7 @@ from qraq.training.data import Schedule, TrainingBatches
 from qraq.training.folder import claim
 from qraq.training.run import train
 from tests.brute_force import rescore
-from tests.helpers import config_for, json_lines, metrics_in, same_weights, small_run, weights_in
+from tests.helpers import json_lines, metrics_in, same_weights, small_run, weights_in
 
 MODELS = sorted(path.stem for path in (CONF / "model").glob("*.yaml"))
 TO_SLOT = [
@@ -197,26 +197,6 @@ def test_a_bad_setting_is_named_before_anything_is_written(override, tmp_path):
     with pytest.raises(QraqError, match=override.lstrip("+").split("=")[0].split(".")[0]):
         train(small_run(tmp_path / "run", override))
     assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.parametrize("model", ["baseSL", "impSL", "baseRL", "impRL"])
-def test_the_paper_experiment_turns_every_departure_off(model):
-    config = config_for("experiment=paper", f"model={model}")
-    assert config["departures"] == {
-        "shared_network": False,
-        "confidence": False,
-        "exploration": 0.1,
-        "query_entropy": [0, 0],
-        "answer_entropy": [0, 0],
-        "hindsight": 0,
-    }
-    assert (config["data"]["train_size"], config["optimizer"]["_target_"]) == (100_000, "torch.optim.Adam")
-    assert (config["reward"]["query"], config["reward"]["curriculum"]["query"]) == (-0.05, 0.05)
-
-
-def test_every_experiment_composes():
-    for path in (CONF / "experiment").glob("*.yaml"):
-        assert config_for(f"experiment={path.stem}")["episodes"] > 0
 
 
 def test_other_datasets_are_tested_or_refused_before_training(tmp_path):

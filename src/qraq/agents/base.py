@@ -87,6 +87,22 @@ class Agent(pl.LightningModule):
 
         return play(batch, policy, fixed_shapes)
 
+    def play_scored(
+        self, batch: Batch, choose: Callable[[Scores, Tensor, Tensor], Tensor]
+    ) -> tuple[Played, Scores]:
+        """Play with ``choose(scores, episode, revealed)``, and keep the scores, a row for each decision.
+
+        They keep their graphs, so that no state goes through the network twice.
+        """
+        turns: list[Scores] = []
+
+        def policy(episode: Tensor, revealed: Tensor) -> Tensor:
+            turns.append(self(batch.observe(episode, revealed)))
+            return choose(turns[-1], episode, revealed)
+
+        played = play(batch, policy, self.plan.fixed_shapes)
+        return played, Scores(*[torch.cat([turn[head] for turn in turns]) for head in range(3)])
+
     def training_step(self, batch: Batch, index: int) -> dict[str, Any]:
         loss, figures = self._loss(batch)
         return {"loss": loss, "figures": figures}

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from qraq.agents.base import Agent, as_action, chosen, entropy, query_scores, verdict_loss
 from qraq.episodes.batch import Batch
-from qraq.episodes.loop import Played, play
+from qraq.episodes.loop import Played
 from qraq.episodes.rules import Rewards
 from qraq.errors import require
 from qraq.networks.base import MASKED, Network, Scores, log_softmax
@@ -74,14 +74,7 @@ class PolicyGradient(Agent):
         return as_action(query, room, scores)
 
     def loss(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
-        turns: list[Scores] = []  # kept with their graphs, so that no state goes through the network twice
-
-        def policy(episode: Tensor, revealed: Tensor) -> Tensor:
-            turns.append(self(batch.observe(episode, revealed)))
-            return self.explore(turns[-1])
-
-        played = play(batch, policy, self.plan.fixed_shapes)
-        return self.loss_of(played, Scores(*[torch.cat([turn[head] for turn in turns]) for head in range(3)]))
+        return self.loss_of(*self.play_scored(batch, lambda scores, *_: self.explore(scores)))
 
     def loss_of(self, played: Played, scores: Scores) -> tuple[Tensor, dict[str, Tensor]]:
         """``scores`` has a row for each decision."""

@@ -1,7 +1,7 @@
 """The DataModule: freshly simulated problems for training, and fixed ones for validation."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -59,7 +59,9 @@ class TrainingBatches(Dataset[Batch]):
     def __init__(self, spec: DatasetSpec, schedule: Schedule, seed: int, rank: int) -> None:
         self.schedule, self.seed, self.rank = schedule, seed, rank
         self.stream = ProblemStream(spec, "train", seed, rank)
-        self.pool = fixed_split(spec, "train") if spec.train_size else None
+        # A run shorter than its pool waits for no more of it than it can use.
+        size = min(spec.train_size or 0, schedule.episodes)
+        self.pool = fixed_split(replace(spec, train_size=size), "train") if size else None
 
     def __getitem__(self, step: int) -> Batch:
         start, stop = self.schedule.episodes_by(step), self.schedule.episodes_by(step + 1)

@@ -22,7 +22,7 @@ _RESULTS = ("metrics.json", "trajectories.jsonl", "replies.jsonl", "checkpoints/
 # Settings that say where and how fast a run goes, not what it computes.
 _INCIDENTAL = (
     *("run_dir", "resume", "logger", "threads", "loader_workers", "compile"),
-    *("budgets", "batch_sizes", "overrides"),
+    *("budgets", "tuned", "batch_sizes", "overrides"),
     *("llm.concurrency", "llm.timeout", "llm.max_retries", "llm.key_variable", "llm.base_url"),
     "trainer.accelerator",
 )

@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - 0_published
+  - override /reward: steep

@@ -1,0 +1,6 @@
+# @package _global_
+defaults:
+  - 2_entropy
+
+departures:
+  shared_network: true

@@ -1,0 +1,6 @@
+# @package _global_
+defaults:
+  - 4_hindsight
+
+departures:
+  confidence: true

@@ -1,0 +1,66 @@
+from itertools import pairwise
+
+import pytest
+
+from qraq.paths import CONF
+from qraq.training.folder import settings
+from tests.helpers import config_for
+
+LENGTH = ("recipe", "episodes", "validate_every", "patience")
+
+
+def method(*overrides):
+    """The settings that a model uses, whatever the length of its run."""
+    chosen = settings(config_for(*overrides))
+    return {
+        name: value for name, value in chosen.items() if name.split(".")[0] not in (*LENGTH, "departures")
+    }
+
+
+@pytest.mark.parametrize("data", ["loc_tiny", "alias"])
+def test_the_ladder_climbs_from_the_paper_to_the_default(data):
+    rungs = [
+        method("experiment=departures", f"data={data}", f"+ladder={path.stem}")
+        for path in sorted((CONF / "ladder").glob("*.yaml"))
+    ]
+    assert (rungs[0], rungs[-1]) == (method("experiment=paper", f"data={data}"), method(f"data={data}"))
+    assert all(lower != upper for lower, upper in pairwise(rungs))
+
+
+@pytest.mark.parametrize("learning", ["SL", "RL"])
+def test_base_and_imp_differ_in_attention_over_hops_alone(learning):
+    base, imp = (settings(config_for(f"model={kind}{learning}", "data=loc_deep")) for kind in ("base", "imp"))
+    assert {name for name in base | imp if base[name] != imp[name]} == {
+        "model.name",
+        "model.network.attend_over_hops",
+    }
+
+
+@pytest.mark.parametrize("model", ["baseSL", "impSL", "baseRL", "impRL"])
+def test_the_paper_experiment_turns_every_departure_off(model):
+    config = config_for("experiment=paper", f"model={model}", "data=loc_deep")
+    assert config["departures"] == {
+        "shared_network": False,
+        "confidence": False,
+        "exploration": 0.1,
+        "query_entropy": [0, 0],
+        "answer_entropy": [0, 0],
+        "hindsight": 0,
+        "own_order": False,
+        "supervised_width": 50,
+    }
+    assert (config["model"]["network"]["width"], config["model"]["network"]["hops"]) == (50, 4)
+    assert (config["data"]["train_size"], config["optimizer"]["_target_"]) == (100_000, "torch.optim.Adam")
+    assert (config["reward"]["query"], config["reward"]["curriculum"]["query"]) == (-0.05, 0.05)
+
+
+def test_a_dataset_s_tuning_gives_way_to_the_command_line():
+    tuned = config_for("model=baseRL", "data=loc_deep")
+    assert (tuned["reward"]["query"], tuned["data"]["train_size"]) == (-0.3, 100_000)
+    chosen = config_for("model=baseRL", "data=loc_deep", "reward=slides", "data.train_size=null")
+    assert (chosen["reward"]["query"], chosen["data"]["train_size"]) == (-0.005, None)
+
+
+def test_every_experiment_composes():
+    for path in (CONF / "experiment").glob("*.yaml"):
+        assert config_for(f"experiment={path.stem}")["episodes"] > 0

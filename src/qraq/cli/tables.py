@@ -7,12 +7,13 @@ from rich.console import Console
 from rich.table import Table
 
 from qraq.episodes.metrics import METRICS
+from qraq.fronts.formats import percent
 
 HEADINGS = dict(zip(METRICS, ("answers", "trajectories", "complete", "queries"), strict=True))
 
 
 def _percent(share: float | None) -> str:
-    return "-" if share is None else f"{100 * share:.1f}"
+    return "-" if share is None else percent(share)
 
 
 def _cells(metrics: dict[str, Any]) -> list[str]:

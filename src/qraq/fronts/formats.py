@@ -14,12 +14,16 @@ _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[":
 _LATEX |= {character: "\\" + character for character in "&%$#_{}"}
 
 
+def percent(share: float, spread: float | None = None) -> str:
+    return f"{100 * share:.1f}" + ("" if spread is None else f" ± {100 * spread:.1f}")
+
+
 def _cell(row: Row, name: str) -> str:
-    value, spread = row[name], row.get(f"{name}_std")
+    value = row[name]
     if value is None:
         return "-"
     if name in METRICS:
-        return f"{100 * value:.1f}" + ("" if spread is None else f" ± {100 * spread:.1f}")
+        return percent(value, row.get(f"{name}_std"))
     return f"{value:.0f}" if isinstance(value, float) else " ".join(str(value).split())
 
 

@@ -1,6 +1,5 @@
 """Figures for notebooks: a memory network's attention, and the tables that ``qraq report`` writes as CSV."""
 
-import csv
 import statistics
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +12,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 from qraq.episodes.batch import Batch
 from qraq.errors import QraqError
 from qraq.fronts.api import solution_of
+from qraq.fronts.comparison import read_rows
 from qraq.networks.memory import MemoryNetwork
 from qraq.oracle.encoding import encode
 from qraq.training.checkpoint import load_agent
@@ -44,8 +44,7 @@ def completeness_figure(table: Path | str, against: str, recipe: str = "default"
 
     Each dataset has a panel and each model a line: its lowest seed's curve, or the mean by depth.
     """
-    with Path(table).open(newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row["recipe"] == recipe and not row["variant"]]
+    rows = [row for row in read_rows(table) if row["recipe"] == recipe and not row["variant"]]
     datasets, models = (sorted({row[key] for row in rows}) for key in ("data", "model"))
     lines = -(-len(datasets) // _COLUMNS)
     figure, legend = Figure(figsize=(12, 0.8 + 2.7 * lines), layout="constrained"), {}

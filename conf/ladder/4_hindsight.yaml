@@ -3,4 +3,4 @@ defaults:
   - 3_shared_network
 
 departures:
-  hindsight: 6.0
+  hindsight: ${oc.select:tuned.${data.name}.hindsight,6.0}

@@ -11,6 +11,9 @@ budgets:
   par: 1_500_000
   other: 2_000_000
 tuned:
+  alias:
+    weight_decay: 0.01
+    hindsight: 2.0
   loc_tiny:
     batch_size: 2048  # learns as much from each episode, and faster
   loc_deep:

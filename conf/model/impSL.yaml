@@ -2,10 +2,12 @@
 # The paper's memory network, attending over its hops, trained on labels.
 defaults:
   - override /reward: paper_flat
+  - override /optimizer: muon_wide
 
 budgets:
   alias: 5_000_000
   loc_deep: 3_000_000
+  obj: 4_000_000
   par: 1_000_000
   other: 2_000_000
 tuned:

@@ -23,8 +23,8 @@ departures:
   shared_network: true
   confidence: true
   exploration: 0.0
-  query_entropy: ${oc.select:tuned.${data.name}.query_entropy,[1.0,0.2]}
-  answer_entropy: ${oc.select:tuned.${data.name}.answer_entropy,[1.5,0.0]}
+  query_entropy: ${oc.select:tuned.${data.name}.query_entropy,${oc.create:[1.0,0.2]}}
+  answer_entropy: ${oc.select:tuned.${data.name}.answer_entropy,${oc.create:[1.5,0.0]}}
   hindsight: ${oc.select:tuned.${data.name}.hindsight,6.0}
   own_order: true
   supervised_width: 100

@@ -1,10 +1,11 @@
 from itertools import pairwise
 
 import pytest
+import yaml
 
 from qraq.paths import CONF
 from qraq.training.folder import settings
-from tests.helpers import config_for
+from tests.helpers import config_for, run
 
 LENGTH = ("recipe", "episodes", "validate_every", "patience")
 
@@ -64,3 +65,8 @@ def test_a_dataset_s_tuning_gives_way_to_the_command_line():
 def test_every_experiment_composes():
     for path in (CONF / "experiment").glob("*.yaml"):
         assert config_for(f"experiment={path.stem}")["episodes"] > 0
+
+
+def test_hydra_prints_the_resolved_config():
+    result = run("train.py", "--cfg", "job", "--resolve")
+    assert yaml.safe_load(result.stdout)["departures"]["query_entropy"] == [1.0, 0.2]

@@ -23,6 +23,9 @@ tuned:
     query_entropy: [0.35, 0.02]
     answer_entropy: [3.0, 0.0]
     hindsight: 10.0
+    warm_share: 0.25  # these three let it learn to answer before queries cost; if it has not, it stops asking
+    matrix_lr: 0.015
+    weight_decay: 0.05
 batch_size: ${oc.select:tuned.${data.name}.batch_size,1024}
 validate_every: 200_000
 

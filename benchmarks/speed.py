@@ -24,6 +24,7 @@ BIN = Path(sys.executable).parent
 HERE = Path(__file__).parent
 CORES = sorted(os.sched_getaffinity(0))
 TEN_TIMES_LONGER = "data.sentences=[100,120]"
+FRESH = "data.train_size=null"
 
 
 class Cost(NamedTuple):
@@ -106,7 +107,7 @@ def training(scratch: Path) -> None:
 def models(scratch: Path) -> None:
     for model, episodes in {"baseSL": 3e5, "impSL": 3e5, "baseRL": 3e5, "slotSL": 2e4, "slotRL": 2e4}.items():
         print(f"{model} on alias: {train(scratch, f'model={model}', f'episodes={episodes}')[2]}")
-    print(f"impRL on loc_deep: {train(scratch, 'data=loc_deep', 'episodes=50000')[2]}")
+    print(f"impRL on fresh loc_deep: {train(scratch, 'data=loc_deep', 'episodes=50000', FRESH)[2]}")
 
 
 def scaling(scratch: Path) -> None:

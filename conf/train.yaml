@@ -18,6 +18,9 @@ lr_decay: 0.6  # the last share of the run, over which the learning rate falls; 
 patience: null  # stop after this many validations without a new best
 also_test: []  # other datasets to test the best checkpoint on
 
+data:
+  train_size: ${oc.select:tuned.${data.name}.train_size,null}  # unless the dataset gives one
+
 # Where we depart from the paper's method. experiment=paper turns them all off; see docs/agents.md.
 departures:
   shared_network: true

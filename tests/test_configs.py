@@ -70,3 +70,10 @@ def test_every_experiment_composes():
 def test_hydra_prints_the_resolved_config():
     result = run("train.py", "--cfg", "job", "--resolve")
     assert yaml.safe_load(result.stdout)["departures"]["query_entropy"] == [1.0, 0.2]
+
+
+def test_a_dataset_s_own_pool_stands(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "mine.yaml").write_text("defaults: [loc]\nname: mine\ntrain_size: 5000\n")
+    config = config_for(f"hydra.searchpath=[file://{tmp_path}]", "data=mine")
+    assert config["data"]["train_size"] == 5000

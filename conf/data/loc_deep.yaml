@@ -21,6 +21,6 @@ variable_reuse: 0.0
 object_events: 0.45
 object_questions: 0.5
 max_readings: 2000
-train_size: null
+# train_size is left to the model.
 validation_size: 5000
 test_size: 2000

@@ -29,9 +29,6 @@ tuned:
 batch_size: ${oc.select:tuned.${data.name}.batch_size,1024}
 validate_every: 200_000
 
-data:
-  train_size: ${oc.select:tuned.${data.name}.train_size,null}
-
 model:
   name: impRL
   static: true  # whether the network's shapes follow from the batch's alone

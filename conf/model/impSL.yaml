@@ -18,9 +18,6 @@ batch_size: ${oc.select:tuned.${data.name}.batch_size,512}
 validate_every: 200_000
 lr_decay: 1.0
 
-data:
-  train_size: ${oc.select:tuned.${data.name}.train_size,null}
-
 model:
   name: impSL
   static: true  # whether the network's shapes follow from the batch's alone

@@ -24,7 +24,11 @@ TO_SLOT = [
     "~model.learner.value_weight",
     "~model.learner.focus",
 ]
-TO_MEMORY = ["model=impSL", "model.learner._target_=qraq.agents.value.ValueLearner"]
+TO_MEMORY = [
+    "model=impSL",
+    "~model.learner.own_order",
+    "model.learner._target_=qraq.agents.value.ValueLearner",
+]
 
 
 def curves(folder):

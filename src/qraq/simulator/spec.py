@@ -48,7 +48,7 @@ class DatasetSpec:
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> "DatasetSpec":
-        names = [field.name for field in fields(cls)]
+        names, config = [field.name for field in fields(cls)], {"train_size": None, **config}
         for key in config:
             if key not in names:
                 raise unknown_choice("dataset field", key, names)

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from qraq.fronts.comparison import DATASETS, beside_the_paper, read_rows
+from qraq.fronts.comparison import DATASETS, beside_the_paper
+from qraq.fronts.formats import read_rows
 from tests.helpers import ROOT
 
 DOCS = ROOT / "docs"

@@ -1,20 +1,14 @@
 """Our results beside the paper's, from the CSV files under docs/."""
 
-import csv
 import statistics
 from pathlib import Path
 
-from qraq.fronts.formats import percent
+from qraq.fronts.formats import percent, read_rows
 
 DATASETS = ("loc_tiny", "loc_names", "loc", "loc_long", "loc_deep", "obj", "alias", "par")
 _OURS_ALONE = ("slotRL", "slotSL")
 _THE_PAPER_S = ("impRL", "baseRL", "impSL", "baseSL")
 _REFERENCES = ("ask_everything", "never_ask")
-
-
-def read_rows(path: Path | str) -> list[dict[str, str]]:
-    with Path(path).open(newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def beside_the_paper(folder: Path | str, metric: str) -> str:

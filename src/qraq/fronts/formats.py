@@ -1,9 +1,10 @@
-"""Writing a report's rows for a terminal, Markdown, CSV or LaTeX. Users' names stay plain text."""
+"""A report's rows, to a terminal, Markdown, CSV or LaTeX, and back from CSV. Users' names stay plain text."""
 
 import csv
 import io
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from qraq.episodes.metrics import METRICS
@@ -65,6 +66,11 @@ def as_csv(rows: list[Row]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([rows[0], *(map(inert, row.values()) for row in rows)])
     return text.getvalue()
+
+
+def read_rows(path: Path | str) -> list[dict[str, str]]:
+    with Path(path).open(newline="") as file:
+        return list(csv.DictReader(file))
 
 
 FORMATS: dict[str, Callable[[list[Row]], str]] = {

@@ -12,7 +12,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 from qraq.episodes.batch import Batch
 from qraq.errors import QraqError
 from qraq.fronts.api import solution_of
-from qraq.fronts.comparison import read_rows
+from qraq.fronts.formats import read_rows
 from qraq.networks.memory import MemoryNetwork
 from qraq.oracle.encoding import encode
 from qraq.training.checkpoint import load_agent

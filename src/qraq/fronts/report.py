@@ -1,6 +1,5 @@
 """Gathering finished runs into one table."""
 
-import csv
 import statistics
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 
 from qraq.episodes.metrics import METRICS
 from qraq.errors import QraqError
+from qraq.fronts.formats import read_rows
 from qraq.training.folder import read_config, read_json, settings
 
 Row = dict[str, Any]
@@ -146,7 +146,7 @@ def per_validation(runs: list[Run]) -> list[Row]:
     """The learning curves, which are measured on the validation set."""
     rows = []
     for label, run in zip(_labels(runs), runs, strict=True):
-        for point in csv.DictReader(run.curves.read_text().splitlines() if run.curves else []):
+        for point in read_rows(run.curves) if run.curves else []:
             scores = {
                 name: float(point[f"val/{name}"]) for name in ("answer_accuracy", "trajectory_completeness")
             }

@@ -9,9 +9,9 @@ from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
 from qraq.agents.base import Plan
+from qraq.api import solution_of
 from qraq.episodes.batch import Batch
-from qraq.fronts.api import solution_of
-from qraq.oracle.encoding import encode
+from qraq.episodes.encoding import encode
 from qraq.paths import CONF
 from qraq.simulator.spec import DatasetSpec, load_spec
 from qraq.simulator.stream import ProblemStream

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from qraq.paths import CONF
-from qraq.training.folder import settings
+from qraq.runs.folder import settings
 from tests.helpers import config_for, run
 
 LENGTH = ("recipe", "episodes", "validate_every", "patience")

@@ -10,14 +10,16 @@ from platformdirs import user_cache_path
 from qraq.paths import PACKAGE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_CONSTANTS = ("arrays.py", "vocabulary.py", "wordings.py")  # numba freezes the constants that a kernel reads
 
 
 def _cache_folder() -> str:
     """numba misses edits to a kernel's helpers in other files, so the cache is named after all of them."""
     digest = hashlib.sha256((PACKAGE / "compiled.py").read_bytes())
-    for folder in ("story", "oracle", "simulator"):
+    for folder in ("story", "world", "oracle", "simulator", "networks"):
         for source in sorted((PACKAGE / folder).glob("*.py")):
-            digest.update(source.read_bytes())
+            if b"@kernel" in (text := source.read_bytes()) or source.name in _CONSTANTS:
+                digest.update(text)
     return str(user_cache_path("qraq") / digest.hexdigest()[:16])
 
 

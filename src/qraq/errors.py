@@ -6,10 +6,18 @@ from collections.abc import Iterable
 class QraqError(ValueError):
     """Bad input or a refusal. Commands print the message alone and exit non-zero."""
 
+    def __str__(self) -> str:
+        return printable(super().__str__())
+
 
 def require(holds: bool, field: str, reason: str) -> None:
     if not holds:
         raise QraqError(f"{field}: {reason}")
+
+
+def printable(text: object) -> str:
+    """Users' text for a terminal: control characters are spelled out, so that no escape code acts."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(text))
 
 
 def unknown_choice(what: str, given: object, choices: Iterable[str]) -> QraqError:

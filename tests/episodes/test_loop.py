@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 import torch
 
+from qraq.api import solution_of
 from qraq.episodes.evaluation import evaluate, reference_metrics, reference_player
 from qraq.episodes.loop import judge, play
 from qraq.episodes.metrics import METRICS
 from qraq.episodes.reference import REFERENCE_AGENTS, ask_everything
 from qraq.episodes.rules import Rewards
 from qraq.episodes.single import Game, SingleEpisode
-from qraq.fronts.api import solution_of
 from qraq.oracle.solution import Solution
 from qraq.simulator.records import split_problems
 from qraq.simulator.spec import load_spec

@@ -1,7 +1,7 @@
 import re
 
 import qraq
-from qraq.fronts.api import solution_of
+from qraq.api import solution_of
 from qraq.oracle.explanation import explain, explain_variables
 from tests.brute_force import BruteForce
 from tests.helpers import LAMP

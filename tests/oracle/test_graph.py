@@ -1,5 +1,5 @@
 import qraq
-from qraq.fronts.api import solution_of
+from qraq.api import solution_of
 from qraq.oracle.graph import query_graph
 from tests.brute_force import BruteForce
 from tests.helpers import LAMP

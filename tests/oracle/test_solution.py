@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import qraq
 from qraq import QraqError
-from qraq.fronts.api import solution_of
+from qraq.api import solution_of
 from qraq.oracle.solution import Solution
 from qraq.story.problem import Problem
 from qraq.story.sentences import Sentence

@@ -3,7 +3,7 @@ import pytest
 
 import qraq
 from qraq import QraqError
-from qraq.oracle.encoding import encode
+from qraq.episodes.encoding import encode
 from qraq.oracle.solution import Solution
 from qraq.simulator.records import problems, split_problems
 from qraq.simulator.spec import dataset_names, load_spec

@@ -7,7 +7,7 @@ from qraq import QraqError
 from qraq.paths import PRETRAINED
 from qraq.training.checkpoint import load_agent
 from qraq.training.export import export
-from qraq.training.run import train
+from qraq.training.train import train
 from tests.helpers import same_weights, small_run
 
 

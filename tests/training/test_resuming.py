@@ -11,7 +11,7 @@ import pytest
 from qraq.agents.value import ValueLearner
 from qraq.training import keeper
 from qraq.training.checkpoint import read_checkpoint
-from qraq.training.run import train
+from qraq.training.train import train
 from tests.helpers import (
     SMALL,
     metrics_in,

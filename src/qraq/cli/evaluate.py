@@ -7,8 +7,8 @@ from qraq.cli.launch import launch
 
 def _job(config: dict[str, Any]) -> None:
     # Imported late, so that a mistyped option is reported before torch has loaded.
-    from qraq.cli.tables import print_results
-    from qraq.fronts.assessment import assess
+    from qraq.reports.closing_table import print_results
+    from qraq.training.evaluate import assess
 
     print_results(assess(config), config["run_dir"])
 

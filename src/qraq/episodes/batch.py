@@ -14,13 +14,17 @@ from qraq.story.tokens import spell_out
 
 
 class Observation(NamedTuple):
-    """The story as it now reads. Every field follows from its words; 0 is padding."""
+    """The story as it now reads. Every field follows from its words and its costs; 0 is padding."""
 
     words: Tensor  # [B, 1 + S, L] the question, then the story, with the replies so far written in
     ages: Tensor  # [B, S] 1 for the last event, 2 for the one before; 0 for context
-    variables: Tensor  # [B, K] the word of each variable that is still hidden
+    variables: Tensor  # [B, K] the word of each variable that is still hidden and can be asked about
     holds: Tensor  # [B, K, S] 1.0 where a sentence was written with that variable
-    rooms: Tensor  # [B, R] the word of each room that the story mentions
+    rooms: (
+        Tensor  # [B, R] the word of each room that the story mentions; then "cannot tell", if it may be said
+    )
+    costs: Tensor  # [B, K] what asking about each variable costs, as floats; 0 if it is closed
+    closed: Tensor  # [B, K] the word of each closed variable
 
 
 class Batch(NamedTuple):
@@ -33,15 +37,18 @@ class Batch(NamedTuple):
     ages: Tensor
     variables: Tensor
     rooms: Tensor
+    costs: Tensor
     answer: Tensor
     possible: Tensor
     relevance: Tensor  # 16 bits, signed: torch cannot index unsigned ones on every device
+    best: Tensor
     depth: Tensor
 
     @classmethod
     def of(cls, problems: ProblemArrays) -> "Batch":
-        story = (problems.ages, problems.variables, problems.rooms)
-        labels = (problems.answer, problems.possible, problems.relevance.view(np.int16), problems.depth)
+        story = (problems.ages, problems.variables, problems.rooms, problems.costs.astype(np.float32))
+        tables = (problems.relevance.view(np.int16), problems.best.view(np.int16))
+        labels = (problems.answer, problems.possible, *tables, problems.depth)
         return cls(*map(torch.from_numpy, (*spell_out(problems), *story, *labels)))
 
     def to(self, device: torch.device) -> "Batch":
@@ -49,15 +56,19 @@ class Batch(NamedTuple):
 
     def observe(self, episode: Tensor, revealed: Tensor) -> Observation:
         """The stories numbered ``episode``, each with the variables in its mask ``revealed`` told."""
-        words, slots, shifts, holds, ages, variables, rooms = (
-            field.index_select(0, episode) for field in self[:7]
+        words, slots, shifts, holds, ages, variables, rooms, costs = (
+            field.index_select(0, episode) for field in self[:8]
         )
         told = (revealed[:, None, None] >> slots).bitwise_and_(1)
-        hidden = ~self.unpack(revealed)
-        return Observation(words.addcmul_(told, shifts), ages, variables * hidden, holds, rooms)
+        closed = variables * (costs == 0)
+        hidden = (variables - closed) * ~self.unpack(revealed)
+        return Observation(words.addcmul_(told, shifts), ages, hidden, holds, rooms, costs, closed)
 
     def relevant(self, episode: Tensor, revealed: Tensor) -> Tensor:
         return self.relevance[episode, revealed].int() & 0xFFFF
+
+    def best_queries(self, episode: Tensor, revealed: Tensor) -> Tensor:
+        return self.best[episode, revealed].int() & 0xFFFF
 
     def unpack(self, masks: Tensor) -> Tensor:
         """Shapes: ``[B]`` bit masks to ``[B, K]`` booleans."""

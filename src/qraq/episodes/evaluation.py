@@ -8,10 +8,10 @@ from typing import Any
 import torch
 
 from qraq.episodes.batch import Batch
+from qraq.episodes.encoding import encode, in_batches
 from qraq.episodes.loop import Played, judge, play
 from qraq.episodes.metrics import Outcome, summarise
 from qraq.episodes.reference import REFERENCE_AGENTS
-from qraq.oracle.encoding import encode, in_batches
 from qraq.oracle.solution import Solution
 from qraq.story.vocabulary import Vocabulary
 

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qraq.compiled import kernel
-from qraq.oracle.world import FAILS, NOWHERE, effect
 from qraq.simulator.chance import below, between, draw_distinct, uniform
 from qraq.simulator.spec import DatasetSpec, Range
 from qraq.story.arrays import KIND, NAME, ORIGIN, ROOM, ROW, WHAT, WHO
 from qraq.story.problem import MAX_VARIABLES
 from qraq.story.wordings import Kind
+from qraq.world.rules import FAILS, NOWHERE, effect
 
 _LONG = 40  # events
 

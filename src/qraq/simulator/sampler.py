@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qraq.compiled import kernel
-from qraq.oracle.readings import Search, list_readings
 from qraq.oracle.relevance import Scratch, fill_relevance, find_depth
-from qraq.oracle.world import room_of
 from qraq.simulator.chance import below, draw_distinct, quantile, uniform
 from qraq.simulator.plot import Draft, Habits, Outline, draw_outline, draw_story, has_room_for_events
 from qraq.simulator.spec import DatasetSpec
 from qraq.simulator.surface import Lexicon, dress, split_of
 from qraq.story.arrays import ORIGIN, ROOM, ROW, ProblemArrays
+from qraq.world.readings import Search, list_readings
+from qraq.world.rules import room_of
 
 # Work is counted, not timed, so that a spec fails or succeeds alike on every machine.
 _PATIENCE = 1_500_000_000
@@ -95,6 +95,7 @@ def _store(
         out.ages[at, index] = outline.sentences - index
     for variable in range(outline.variables):
         out.variables[at, variable] = lexicon.variables[variable]
+        out.costs[at, variable] = 1
         out.values[at, variable] = lexicon.cells[sampler.draft.truth[variable]]
     for state in range(1 << outline.variables):
         out.relevance[at, state] = sampler.table[state]

@@ -11,6 +11,7 @@ from qraq.errors import QraqError, require, unknown_choice
 from qraq.paths import CONF
 from qraq.story.problem import MAX_SENTENCES, MAX_VARIABLES
 from qraq.story.vocabulary import WORDS, Vocabulary, WordClass, other_words
+from qraq.story.wordings import PLAIN
 
 MAX_SPLIT_SIZE = 10_000_000
 Range = tuple[int, int]
@@ -128,7 +129,7 @@ class DatasetSpec:
     @property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(
-            other=other_words(self.paraphrases),
+            other=other_words(range(56) if self.paraphrases else [n for n in PLAIN.values() if n < 56]),
             people=WORDS[WordClass.PERSON][: self.names_in_vocabulary],
             variables=WORDS[WordClass.VARIABLE][: self.variables_in_vocabulary],
             objects=WORDS[WordClass.OBJECT][: self.objects_in_vocabulary if self.objects[1] else 0],

@@ -11,13 +11,13 @@ from qraq.simulator.plot import Outline
 from qraq.simulator.spec import DatasetSpec
 from qraq.story.arrays import KIND, NAME, ORIGIN, ROOM, ROW, WHAT, WHO, WORDING
 from qraq.story.vocabulary import CLASS_BITS, ID_BITS, WORDS, WordClass
-from qraq.story.wordings import CHOICES, FIELDS, PLAIN, WORDINGS, Kind
+from qraq.story.wordings import FIELDS, OF_KIND, PLAIN, WORDINGS, Kind
 
 SPLITS = ("train", "validation", "test")
 _SHARES = 16  # of all possible texts, one share is validation's, one is test's, and the rest are training's
 
 _PLAIN = np.array([PLAIN[kind] for kind in Kind])
-_CHOICES = np.array([CHOICES[kind] for kind in Kind])
+_CHOICES = np.array([len(OF_KIND[kind]) for kind in Kind])
 _HAS_FIELD = np.array([[False] + [f"{{{f}}}" in WORDINGS[PLAIN[k]].tokens for f in FIELDS] for k in Kind])
 
 

@@ -23,24 +23,30 @@ class ProblemArrays(NamedTuple):
     ages: NDArray[np.int32]  # [N, S] 1 for the last event, 2 for the one before; 0 for context
     variables: NDArray[np.int32]  # [N, K] word ids
     values: NDArray[np.int32]  # [N, K] word ids of the true values
-    rooms: NDArray[np.int32]  # [N, R] word ids
+    costs: NDArray[np.int32]  # [N, K] 0 for a closed variable
+    rooms: NDArray[np.int32]  # [N, R] word ids; then "cannot tell", if the story has a closed variable
     possible: NDArray[np.bool_]  # [N, R] the possible answers before any query
     answer: NDArray[np.int32]  # [N] index into rooms
     relevance: NDArray[np.uint16]  # [N, 2^K] the relevant set, for each set of revealed variables
+    best: NDArray[np.uint16]  # [N, 2^K] the best queries wherever best queries lead; [N, 0] if not planned
     depth: NDArray[np.int32]  # [N]
 
     @classmethod
-    def blank(cls, count: int, sentences: int, variables: int, rooms: int) -> "ProblemArrays":
+    def blank(
+        cls, count: int, sentences: int, variables: int, rooms: int, planned: bool = False
+    ) -> "ProblemArrays":
         variables = max(variables, 1)  # an empty dimension would break every reduction over queries
         return cls(
             sentences=np.zeros((count, 1 + sentences, ROW), np.int32),
             ages=np.zeros((count, sentences), np.int32),
             variables=np.zeros((count, variables), np.int32),
             values=np.zeros((count, variables), np.int32),
+            costs=np.zeros((count, variables), np.int32),
             rooms=np.zeros((count, rooms), np.int32),
             possible=np.zeros((count, rooms), np.bool_),
             answer=np.zeros(count, np.int32),
             relevance=np.zeros((count, 1 << variables), np.uint16),
+            best=np.zeros((count, planned << variables), np.uint16),
             depth=np.zeros(count, np.int32),
         )
 

@@ -10,6 +10,8 @@ from qraq.story.wordings import CONTEXT_KINDS, QUESTION_KINDS
 
 MAX_SENTENCES = 2000
 MAX_VARIABLES = 16
+MAX_COST = 1000
+CLOSED = 0  # in place of a cost: nobody can tell this variable's value
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,20 @@ class Problem:
     # For errors: where each sentence, then the question, then the truth was written.
     places: tuple[str, ...] = field(default=(), compare=False, repr=False)
     stated_answers: tuple[str, ...] = ()  # from a story's GT line, to be checked
+    costs: Mapping[str, int] = field(default_factory=dict)  # those that are stated; the others are 1
 
     @cached_property
     def variables(self) -> list[str]:
         """In order of appearance."""
-        mentions = (word for sentence in self.sentences for word in (sentence.who, sentence.what))
+        mentions = (
+            word for sentence in self.sentences for word in (sentence.who, sentence.what, sentence.name)
+        )
         return list(dict.fromkeys(filter(is_variable, mentions)))
+
+    @cached_property
+    def prices(self) -> list[int]:
+        """Each variable's cost, or ``CLOSED``."""
+        return [self.costs.get(variable, 1) for variable in self.variables]
 
     @cached_property
     def object_variables(self) -> set[str]:
@@ -49,10 +59,8 @@ class Problem:
     def revealing(self, replies: Mapping[str, str]) -> list[Sentence]:
         """The sentences and the question, with each reply in place of its variable."""
         return [
-            sentence._replace(
-                who=replies.get(sentence.who, sentence.who), what=replies.get(sentence.what, sentence.what)
-            )
-            if sentence.who in replies or sentence.what in replies
+            Sentence(sentence.wording, *(replies.get(word, word) for word in sentence.mentions))
+            if sentence.who in replies or sentence.what in replies or sentence.name in replies
             else sentence
             for sentence in (*self.sentences, self.question)
         ]

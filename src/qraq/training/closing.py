@@ -8,9 +8,9 @@ from pytorch_lightning.loggers import WandbLogger
 
 from qraq.episodes.evaluation import Trajectory, as_json_lines, reference_metrics
 from qraq.oracle.solution import Solution
+from qraq.runs.folder import read_json
+from qraq.runs.tracking import log_test
 from qraq.saving import save, save_json
-from qraq.training.folder import read_json
-from qraq.training.tracking import log_test
 
 
 def earlier_result(folder: Path) -> dict[str, Any] | None:

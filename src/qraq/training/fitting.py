@@ -15,6 +15,7 @@ from pytorch_lightning.utilities.warnings import PossibleUserWarning
 
 from qraq.agents.base import Plan
 from qraq.errors import QraqError, require, unknown_choice
+from qraq.runs.tracking import CurveLogger
 from qraq.simulator.spec import DatasetSpec
 from qraq.simulator.stream import derive_seed
 from qraq.training.assembly import build_agent, construct, optimizer_factory
@@ -27,7 +28,6 @@ from qraq.training.keeper import Keeper
 from qraq.training.process import tune_process
 from qraq.training.progress import ProgressReport
 from qraq.training.ranks import Rank
-from qraq.training.tracking import CurveLogger
 
 # The Trainer's other arguments would upset the count of episodes, the validations or the checkpoints.
 _TRAINER_FIELDS = (

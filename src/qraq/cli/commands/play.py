@@ -1,0 +1,37 @@
+"""``qraq play``."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from qraq.cli.options import Data, Fields, read_fields
+
+
+def play(
+    file: Annotated[
+        Path | None, typer.Argument(help="A story or problem file, in place of a dataset.")
+    ] = None,
+    data: Data = "alias",
+    count: Annotated[int | None, typer.Option(min=1, help="By default 5, or all of a file.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="By default, new problems each time.")] = None,
+    agent: Annotated[str | None, typer.Option(help="Watch this play: pretrained, or a checkpoint.")] = None,
+    fields: Fields = None,
+) -> None:
+    """Play problems yourself, or watch an agent."""
+    import secrets
+
+    from qraq.interactive.terminal import person, play_all, trained_agent
+    from qraq.oracle.solution import Solution
+    from qraq.simulator.records import problems
+    from qraq.simulator.spec import load_spec
+    from qraq.simulator.stream import ProblemStream
+    from qraq.story.typed import read_any
+
+    if file is None:
+        stream = ProblemStream(
+            load_spec(data, **read_fields(fields)), seed=secrets.randbits(32) if seed is None else seed
+        )
+    chosen = islice(read_any(file), count) if file else problems(stream, count or 5)
+    play_all(map(Solution, chosen), trained_agent(agent) if agent else person)

@@ -1,1 +1,0 @@
-"""Thin fronts over the oracle and the episode rules: text, Gymnasium, language models, reports."""

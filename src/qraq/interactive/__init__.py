@@ -1,0 +1,1 @@
+"""Playing a move at a time: Gymnasium and the terminal game."""

@@ -1,0 +1,1 @@
+"""Language models: prompts, replies, endpoints, demonstrations and trainers."""

@@ -1,0 +1,70 @@
+"""Figures for notebooks: a memory network's attention, and the tables that ``qraq report`` writes as CSV."""
+
+import statistics
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, MaxNLocator
+
+from qraq.api import solution_of
+from qraq.episodes.batch import Batch
+from qraq.episodes.encoding import encode
+from qraq.errors import QraqError
+from qraq.networks.memory import MemoryNetwork
+from qraq.reports.formats import read_rows
+from qraq.training.checkpoint import load_agent
+
+_COLUMNS = 4
+
+
+@torch.no_grad()
+def attention_figure(checkpoint: Path | str, problem: str | Mapping[str, Any]) -> Figure:
+    """Where each hop looks before the first query."""
+    network, solution = load_agent(Path(checkpoint))[0].network, solution_of(problem)
+    if not isinstance(network, MemoryNetwork):
+        raise QraqError(f"{checkpoint}: only a memory network has attention to draw.")
+    first = torch.zeros(1, dtype=torch.int32)
+    reading = network.readers[0](Batch.of(encode([solution], network.vocabulary)).observe(first, first))
+    *sentences, question = solution.problem.text().splitlines()
+    figure = Figure(figsize=(7, 1.2 + 0.3 * len(sentences)), layout="constrained")
+    axes = figure.add_subplot()
+    attention = reading.attention[:, 1 : 1 + len(sentences), 0].T
+    figure.colorbar(axes.imshow(attention, vmin=0, vmax=1, cmap="Blues", aspect="auto"), label="attention")
+    axes.set_yticks(range(len(sentences)), sentences, parse_math=False)
+    axes.set_xticks(range(attention.shape[1]), [f"hop {hop + 1}" for hop in range(attention.shape[1])])
+    axes.set_title(question, parse_math=False)
+    return figure
+
+
+def completeness_figure(table: Path | str, against: str, recipe: str = "default") -> Figure:
+    """Completeness against ``episodes`` (from ``--rows curve``) or ``depth`` (from ``--rows depth``).
+
+    Each dataset has a panel and each model a line: its lowest seed's curve, or the mean by depth.
+    """
+    rows = [row for row in read_rows(table) if row["recipe"] == recipe and not row["variant"]]
+    datasets, models = (sorted({row[key] for row in rows}) for key in ("data", "model"))
+    lines = -(-len(datasets) // _COLUMNS)
+    figure, legend = Figure(figsize=(12, 0.8 + 2.7 * lines), layout="constrained"), {}
+    for place, data in enumerate(datasets, 1):
+        axes = figure.add_subplot(lines, _COLUMNS, place, xlabel=against, ylim=(0, 102))
+        axes.set_title(data, parse_math=False)
+        for colour, model in enumerate(models):
+            own = [row for row in rows if (row["data"], row["model"]) == (data, model)]
+            points: dict[int, list[float]] = {}
+            for row in own:
+                if against == "depth" or row["seed"] == own[0]["seed"]:
+                    points.setdefault(int(row[against]), []).append(
+                        100 * float(row["trajectory_completeness"])
+                    )
+            means = [statistics.fmean(values) for values in points.values()]
+            (legend[model],) = axes.plot(list(points), means, ".-", color=f"C{colour}", markersize=4)
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.grid(alpha=0.3)
+    split = "Test" if against == "depth" else "Validation"
+    figure.supylabel(f"{split} completeness, % ({recipe} recipe)")
+    figure.legend(legend.values(), legend.keys(), loc="outside upper center", ncols=len(models))
+    return figure

@@ -1,0 +1,1 @@
+"""What each sentence requires and changes, and so a story's readings."""

@@ -1,0 +1,150 @@
+"""Listing a story's readings by depth-first search.
+
+A story is rows of ``(kind, who, what, origin, room, name)``. People and objects are cells of the world,
+and variable ``v`` is ``~v``. Variables are numbered in order of appearance.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qraq.compiled import kernel
+from qraq.story.arrays import KIND, NAME, ORIGIN, ROOM, WHAT, WHO
+from qraq.story.problem import MAX_VARIABLES
+from qraq.story.wordings import Kind
+from qraq.world.rules import FAILS, NOWHERE, effect, room_of
+
+MAX_READINGS = 20_000
+MAX_SEARCH_STEPS = 300_000_000
+TOO_MANY_READINGS = -1
+SEARCH_TOO_LONG = -2
+
+
+class Search(NamedTuple):
+    """Working memory, and the result: ``values[variable, reading]`` and ``answers[reading]``."""
+
+    values: NDArray[np.int16]
+    answers: NDArray[np.int16]
+    world: NDArray[np.int64]
+    named: NDArray[np.bool_]  # the people whom the story places by name or by a defined alias
+    undo: NDArray[np.int64]  # for each sentence, the cell that it set and what was there
+    start: NDArray[np.int64]  # for each variable, the first sentence that holds it
+    low: NDArray[np.int64]  # for each variable, the range of cells that it could stand for
+    high: NDArray[np.int64]
+    places: NDArray[np.bool_]  # for each variable, whether it is an undefined alias
+    value: NDArray[np.int64]
+
+    @classmethod
+    def sized(cls, sentences: int, cells: int, readings: int) -> "Search":
+        def by_variable() -> NDArray[np.int64]:
+            return np.zeros(MAX_VARIABLES + 1, np.int64)
+
+        return cls(
+            values=np.empty((MAX_VARIABLES, readings), np.int16),
+            answers=np.empty(readings, np.int16),
+            world=np.empty(cells, np.int64),
+            named=np.empty(cells, np.bool_),
+            undo=np.empty((sentences, 2), np.int64),
+            start=by_variable(),
+            low=by_variable(),
+            high=by_variable(),
+            places=np.zeros(MAX_VARIABLES, np.bool_),
+            value=by_variable(),
+        )
+
+
+@kernel
+def _find_candidates(story: NDArray, people: int, cells: int, search: Search) -> int:
+    """Narrow each variable by what the story says of it outright. Returns the number of variables."""
+    count = 0
+    for index in range(len(story)):
+        for column in (WHO, WHAT):
+            if ~story[index, column] == count:
+                search.start[count] = index
+                search.low[count], search.high[count] = (0, people) if column == WHO else (people, cells)
+                search.places[count] = False
+                count += 1
+    search.start[count] = len(story)
+    for index in range(len(story) - 1, -1, -1):  # backwards: of two definitions, the later is at fault
+        if story[index, KIND] == Kind.ALIAS.value:
+            variable = ~story[index, WHO]
+            search.low[variable], search.high[variable] = story[index, NAME], story[index, NAME] + 1
+    for cell in range(cells):
+        search.world[cell], search.named[cell] = NOWHERE, False
+    for index in range(len(story)):
+        if story[index, KIND] == Kind.PLACE_PERSON.value:
+            who = story[index, WHO]
+            if who >= 0:
+                search.named[who] = True
+            elif search.high[~who] - search.low[~who] == 1:
+                search.named[search.low[~who]] = True
+            else:
+                search.places[~who] = True
+    return count
+
+
+@kernel
+def _advance(story: NDArray, done: int, stop: int, world: NDArray, value: NDArray, undo: NDArray) -> int:
+    """Apply sentences up to ``stop``, or to the first that fails. Returns how many have been applied."""
+    while done < stop:
+        who, what = story[done, WHO], story[done, WHAT]
+        cell, content = effect(
+            world,
+            story[done, KIND],
+            who if who >= 0 else value[~who],
+            what if what >= 0 else value[~what],
+            story[done, ORIGIN],
+            story[done, ROOM],
+            story[done, NAME],
+        )
+        if cell == FAILS:
+            break
+        undo[done, 0], undo[done, 1] = cell, world[cell]
+        world[cell] = content
+        done += 1
+    return done
+
+
+@kernel
+def list_readings(
+    story: NDArray, people: int, cells: int, subject: int, search: Search
+) -> tuple[int, int, int]:
+    """Fill ``search`` with each reading and where it leaves ``subject``.
+
+    Returns the number of readings (or a negative limit code), the most sentences that held in a row,
+    and the steps taken.
+    """
+    variables = _find_candidates(story, people, cells, search)
+    world, value, undo, start = search.world, search.value, search.undo, search.start
+    done = furthest = _advance(story, 0, start[0], world, value, undo)
+    if done < start[0]:
+        return 0, furthest, 0
+    count = level = steps = 0
+    value[0] = search.low[0] - 1
+    while level >= 0:
+        if level == variables:
+            if count == len(search.answers):
+                return TOO_MANY_READINGS, furthest, steps
+            for variable in range(variables):
+                search.values[variable, count] = value[variable]
+            search.answers[count] = room_of(world, subject)
+            count += 1
+            level -= 1
+            continue
+        steps += 1 + done - start[level]
+        if steps > MAX_SEARCH_STEPS:
+            return SEARCH_TOO_LONG, furthest, steps
+        while done > start[level]:
+            done -= 1
+            world[undo[done, 0]] = undo[done, 1]
+        value[level] += 1
+        if value[level] >= search.high[level]:
+            level -= 1
+        elif not (search.places[level] and search.named[value[level]]):
+            done = _advance(story, done, start[level + 1], world, value, undo)
+            furthest = max(furthest, done)
+            if done == start[level + 1]:
+                level += 1
+                value[level] = search.low[level] - 1
+    return count, furthest, steps

@@ -14,7 +14,7 @@ from qraq.simulator.spec import DatasetSpec, Range
 from qraq.story.arrays import KIND, NAME, ORIGIN, ROOM, ROW, WHAT, WHO
 from qraq.story.problem import MAX_VARIABLES
 from qraq.story.wordings import Kind
-from qraq.world.rules import FAILS, NOWHERE, effect
+from qraq.world.rules import NOWHERE, carry_out, effect, fits
 
 _LONG = 40  # events
 
@@ -109,8 +109,7 @@ def has_room_for_events(outline: Outline) -> bool:
 def _write(draft: Draft, index: int, kind: int, who: int, what: int, origin: int, room: int) -> None:
     row = draft.story[index]
     row[KIND], row[WHO], row[WHAT], row[ORIGIN], row[ROOM], row[NAME] = kind, who, what, origin, room, who
-    cell, content = effect(draft.world, kind, who, what, origin, room, who)
-    draft.world[cell] = content
+    carry_out(draft.world, effect(draft.world, kind, who, what, origin, room, who))
 
 
 @kernel
@@ -137,7 +136,8 @@ def _draw_object_event(state: NDArray, outline: Outline, draft: Draft, index: in
     for what in range(outline.people, outline.cells):
         for who in range(outline.people):
             for kind in (Kind.PICK_UP.value, Kind.PICK_UP.value, Kind.DROP.value):
-                if effect(draft.world, kind, who, what, 0, 0, 0)[0] != FAILS:
+                change = effect(draft.world, kind, who, what, 0, 0, 0)
+                if fits(change, change.here, change.there):
                     options[count, 0], options[count, 1], options[count, 2] = kind, who, what
                     count += 1
     if count:

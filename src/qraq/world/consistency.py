@@ -3,16 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from qraq.story.arrays import KIND
 from qraq.story.problem import Problem
 from qraq.story.sentences import is_variable, with_article, write_sentence
 from qraq.story.wordings import Kind
 from qraq.world.numbering import Numbering
 from qraq.world.readings import MAX_READINGS, MAX_SEARCH_STEPS, TOO_MANY_READINGS, Search, list_readings
+from qraq.world.rules import FAILURES, NOWHERE
 
 
 def _list(numbering: Numbering, sentences: int, subject: int) -> tuple[int, int, Search]:
     people, cells = len(numbering.people), len(numbering.cells)
-    search = Search.sized(sentences, cells, MAX_READINGS)
+    search = Search.sized(sentences, cells, MAX_READINGS)._replace(opening=numbering.opening)
     count, held, _ = list_readings(numbering.story[:sentences], people, cells, subject, search)
     return count, held, search
 
@@ -34,20 +36,45 @@ def find_readings(problem: Problem, numbering: Numbering) -> tuple[NDArray[np.in
 
 def _why_impossible(problem: Problem, numbering: Numbering, index: int) -> str:
     sentence = problem.sentences[index]
-    who, what = sentence.who, with_article(sentence.what)
-    if sentence.kind == Kind.MOVE and not is_variable(who):
-        count, _, search = _list(numbering, index, numbering.people.index(who))
-        rooms = sorted({problem.rooms[room] for room in search.answers[: max(count, 0)] if room >= 0})
-        if rooms and sentence.origin not in rooms:
-            return f"{who} is in the {' or the '.join(rooms)} by then"
-    return {
-        Kind.PLACE_PERSON: f"nobody is left for {who} to be"
-        if is_variable(who)
-        else f"{who} was placed before",
-        Kind.PLACE_OBJECT: f"{what} was placed before",
-        Kind.ALIAS: f"{who} stands for someone else",
-        Kind.MOVE: f"{who} cannot be in the {sentence.origin} by then",
-        Kind.GO: f"{who} has not been placed by then",
-        Kind.PICK_UP: f"{what} is held already, or is not where {who} is",
-        Kind.DROP: f"{who} cannot be holding {what} by then",
-    }[sentence.kind]
+    kind, who, what, name = sentence.kind, sentence.who, sentence.what, sentence.name
+    if is_variable(what) and not numbering.objects:
+        return f"the story names no object for {what} to be"
+    if who and not numbering.people:
+        return f"the story names nobody for {who} to be"
+    if numbering.story[index, KIND] == Kind.PLACE_PERSON and is_variable(who):
+        return f"nobody is left for {who} to be"
+    if kind in (Kind.SWAP, Kind.GIVE) and who == name:
+        return "it takes two people"
+    # The one or two whose rooms the sentence depends on, if the story so far says where they are.
+    concerned = {
+        Kind.MOVE: [who],
+        Kind.PLACE_PERSON: [who],
+        Kind.PLACE_OBJECT: [what],
+        Kind.PICK_UP: [who, what],
+        Kind.SWAP: [who, name],
+        Kind.GIVE: [who, name],
+    }.get(kind, [])
+    found = [_rooms_by_then(problem, numbering, index, word, word == what) for word in concerned]
+    stated = {sentence.origin or sentence.room}
+    if found and all(found):
+        first, second = [*found, stated][:2]
+        if len(first | second) == 1 if kind == Kind.SWAP else not first & second:
+            clauses = (
+                f"{with_article(word) if word == what else word} is in the {' or the '.join(sorted(rooms))}"
+                for word, rooms in zip(concerned, found, strict=True)
+            )
+            return f"{' and '.join(clauses)} by then"
+    return FAILURES[kind].format_map(sentence._asdict() | {"what": with_article(what)})
+
+
+def _rooms_by_then(
+    problem: Problem, numbering: Numbering, index: int, word: str, is_object: bool
+) -> set[str]:
+    """Where a person or object may be before a sentence. Empty if that is not known."""
+    if is_variable(word):
+        return set()
+    people = numbering.people
+    cell = len(people) + numbering.objects.index(word) if is_object else people.index(word)
+    count, _, search = _list(numbering, index, cell)
+    rooms = set(search.answers[: max(count, 0)].tolist())
+    return set() if NOWHERE in rooms else {problem.rooms[room] for room in rooms}

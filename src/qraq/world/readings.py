@@ -13,7 +13,8 @@ from qraq.compiled import kernel
 from qraq.story.arrays import KIND, NAME, ORIGIN, ROOM, WHAT, WHO
 from qraq.story.problem import MAX_VARIABLES
 from qraq.story.wordings import Kind
-from qraq.world.rules import FAILS, NOWHERE, effect, room_of
+from qraq.world.rules import NOWHERE, UNKNOWN, carry_out, effect, fits, room_of
+from qraq.world.starts import forget_starts, link_of, resolve
 
 MAX_READINGS = 20_000
 MAX_SEARCH_STEPS = 300_000_000
@@ -26,9 +27,11 @@ class Search(NamedTuple):
 
     values: NDArray[np.int16]
     answers: NDArray[np.int16]
+    opening: NDArray[np.int64]  # what each cell holds before the first sentence
     world: NDArray[np.int64]
     named: NDArray[np.bool_]  # the people whom the story places by name or by a defined alias
-    undo: NDArray[np.int64]  # for each sentence, the cell that it set and what was there
+    undo: NDArray[np.int64]  # for each sentence, two cells that it may have set, each with what was there
+    swaps: NDArray[np.int64]  # the sentences that keep two rooms apart, and then the story's length
     start: NDArray[np.int64]  # for each variable, the first sentence that holds it
     low: NDArray[np.int64]  # for each variable, the range of cells that it could stand for
     high: NDArray[np.int64]
@@ -43,9 +46,11 @@ class Search(NamedTuple):
         return cls(
             values=np.empty((MAX_VARIABLES, readings), np.int16),
             answers=np.empty(readings, np.int16),
-            world=np.empty(cells, np.int64),
+            opening=np.full(cells, NOWHERE, np.int64),
+            world=np.empty(2 * cells, np.int64),
             named=np.empty(cells, np.bool_),
-            undo=np.empty((sentences, 2), np.int64),
+            undo=np.empty((sentences, 4), np.int64),
+            swaps=np.empty(sentences + 1, np.int64),
             start=by_variable(),
             low=by_variable(),
             high=by_variable(),
@@ -57,21 +62,24 @@ class Search(NamedTuple):
 @kernel
 def _find_candidates(story: NDArray, people: int, cells: int, search: Search) -> int:
     """Narrow each variable by what the story says of it outright. Returns the number of variables."""
-    count = 0
+    count = swaps = 0
     for index in range(len(story)):
-        for column in (WHO, WHAT):
+        search.swaps[swaps] = index
+        swaps += story[index, KIND] == Kind.SWAP.value
+        for column in (WHO, WHAT, NAME):
             if ~story[index, column] == count:
                 search.start[count] = index
-                search.low[count], search.high[count] = (0, people) if column == WHO else (people, cells)
+                search.low[count], search.high[count] = (people, cells) if column == WHAT else (0, people)
                 search.places[count] = False
                 count += 1
-    search.start[count] = len(story)
+    search.start[count] = search.swaps[swaps] = len(story)
     for index in range(len(story) - 1, -1, -1):  # backwards: of two definitions, the later is at fault
         if story[index, KIND] == Kind.ALIAS.value:
             variable = ~story[index, WHO]
             search.low[variable], search.high[variable] = story[index, NAME], story[index, NAME] + 1
     for cell in range(cells):
-        search.world[cell], search.named[cell] = NOWHERE, False
+        search.world[cell], search.named[cell] = search.opening[cell], False
+    forget_starts(search.world, people)
     for index in range(len(story)):
         if story[index, KIND] == Kind.PLACE_PERSON.value:
             who = story[index, WHO]
@@ -85,42 +93,72 @@ def _find_candidates(story: NDArray, people: int, cells: int, search: Search) ->
 
 
 @kernel
-def _advance(story: NDArray, done: int, stop: int, world: NDArray, value: NDArray, undo: NDArray) -> int:
-    """Apply sentences up to ``stop``, or to the first that fails. Returns how many have been applied."""
+def _count_swaps_that_hold(search: Search, done: int) -> int:
+    """How many swaps in a row still had their two people in different rooms."""
+    world, undo, count = search.world, search.undo, 0
+    while search.swaps[count] < done:
+        swap = search.swaps[count]
+        if resolve(world, undo[swap, 1]) == resolve(world, undo[swap, 3]):
+            break
+        count += 1
+    return count
+
+
+@kernel
+def _advance(story: NDArray, done: int, stop: int, search: Search) -> tuple[int, int]:
+    """Apply sentences up to ``stop``, or to the first that fails.
+
+    Returns how many have been applied, and the steps spent on looking back at swaps.
+    """
+    world, value, undo, steps = search.world, search.value, search.undo, 0
     while done < stop:
-        who, what = story[done, WHO], story[done, WHAT]
-        cell, content = effect(
+        who, what, name = story[done, WHO], story[done, WHAT], story[done, NAME]
+        change = effect(
             world,
             story[done, KIND],
             who if who >= 0 else value[~who],
             what if what >= 0 else value[~what],
             story[done, ORIGIN],
             story[done, ROOM],
-            story[done, NAME],
+            name if name >= 0 else value[~name],
         )
-        if cell == FAILS:
+        here, there = resolve(world, change.here), resolve(world, change.there)
+        other = change.cell if change.partner == NOWHERE else change.partner
+        if fits(change, here, there):
+            undo[done, 2], undo[done, 3] = other, world[other]
+        elif max(here, there) >= UNKNOWN and fits(change, here, here):
+            start = max(here, there)
+            link = link_of(world, start)
+            world[link] = min(here, there)
+            swaps = _count_swaps_that_hold(search, done)
+            steps += swaps
+            if search.swaps[swaps] < done:
+                world[link] = start
+                break
+            undo[done, 2], undo[done, 3] = link, start
+        else:
             break
-        undo[done, 0], undo[done, 1] = cell, world[cell]
-        world[cell] = content
+        undo[done, 0], undo[done, 1] = change.cell, world[change.cell]
+        carry_out(world, change)
         done += 1
-    return done
+    return done, steps
 
 
 @kernel
 def list_readings(
     story: NDArray, people: int, cells: int, subject: int, search: Search
 ) -> tuple[int, int, int]:
-    """Fill ``search`` with each reading and where it leaves ``subject``.
+    """Fill ``search`` with each reading and where it leaves ``subject``: ``NOWHERE`` if that is open.
 
     Returns the number of readings (or a negative limit code), the most sentences that held in a row,
     and the steps taken.
     """
     variables = _find_candidates(story, people, cells, search)
     world, value, undo, start = search.world, search.value, search.undo, search.start
-    done = furthest = _advance(story, 0, start[0], world, value, undo)
+    done, steps = _advance(story, 0, start[0], search)
     if done < start[0]:
-        return 0, furthest, 0
-    count = level = steps = 0
+        return 0, done, steps
+    count, level, furthest = 0, 0, done
     value[0] = search.low[0] - 1
     while level >= 0:
         if level == variables:
@@ -128,7 +166,8 @@ def list_readings(
                 return TOO_MANY_READINGS, furthest, steps
             for variable in range(variables):
                 search.values[variable, count] = value[variable]
-            search.answers[count] = room_of(world, subject)
+            room = resolve(world, room_of(world, subject))
+            search.answers[count] = room if 0 <= room < UNKNOWN else NOWHERE
             count += 1
             level -= 1
             continue
@@ -137,12 +176,13 @@ def list_readings(
             return SEARCH_TOO_LONG, furthest, steps
         while done > start[level]:
             done -= 1
-            world[undo[done, 0]] = undo[done, 1]
+            world[undo[done, 0]], world[undo[done, 2]] = undo[done, 1], undo[done, 3]
         value[level] += 1
         if value[level] >= search.high[level]:
             level -= 1
         elif not (search.places[level] and search.named[value[level]]):
-            done = _advance(story, done, start[level + 1], world, value, undo)
+            done, looked_back = _advance(story, done, start[level + 1], search)
+            steps += looked_back
             furthest = max(furthest, done)
             if done == start[level + 1]:
                 level += 1

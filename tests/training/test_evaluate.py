@@ -7,7 +7,7 @@ import qraq
 from qraq import QraqError
 from qraq.episodes.metrics import METRICS
 from qraq.paths import PRETRAINED
-from qraq.reports.tables import gather, per_run
+from qraq.reports.results import gather, group
 from qraq.story.files import from_record
 from qraq.training.evaluate import assess
 from qraq.training.train import train
@@ -91,5 +91,5 @@ def test_playing_part_of_a_set_or_the_validation_set_is_labelled_even_alone(tmp_
     small = ("agent=oracle", "data=loc_tiny", "data.validation_size=30")
     metrics = evaluation(tmp_path, *small, "split=validation", "limit=10")
     assert (metrics["split"], metrics["limit"]) == ("validation", 10)
-    (row,) = per_run(gather([tmp_path]).runs)
+    ((row, _),) = group(gather([tmp_path])[0])
     assert row["variant"] == "data.validation_size=30 limit=10 split=validation"

@@ -5,24 +5,26 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import torch
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from qraq.api import solution_of
-from qraq.episodes.batch import Batch
-from qraq.episodes.encoding import encode
 from qraq.errors import QraqError
-from qraq.networks.memory import MemoryNetwork
 from qraq.reports.formats import read_rows
-from qraq.training.checkpoint import load_agent
 
 _COLUMNS = 4
+_LEGEND_CHARACTERS = 120
 
 
-@torch.no_grad()
 def attention_figure(checkpoint: Path | str, problem: str | Mapping[str, Any]) -> Figure:
     """Where each hop looks before the first query."""
+    import torch
+
+    from qraq.api import solution_of
+    from qraq.episodes.batch import Batch
+    from qraq.episodes.encoding import encode
+    from qraq.networks.memory import MemoryNetwork
+    from qraq.training.checkpoint import load_agent
+
     network, solution = load_agent(Path(checkpoint))[0].network, solution_of(problem)
     if not isinstance(network, MemoryNetwork):
         raise QraqError(f"{checkpoint}: only a memory network has attention to draw.")
@@ -31,7 +33,7 @@ def attention_figure(checkpoint: Path | str, problem: str | Mapping[str, Any]) -
     *sentences, question = solution.problem.text().splitlines()
     figure = Figure(figsize=(7, 1.2 + 0.3 * len(sentences)), layout="constrained")
     axes = figure.add_subplot()
-    attention = reading.attention[:, 1 : 1 + len(sentences), 0].T
+    attention = reading.attention.detach()[:, 1 : 1 + len(sentences), 0].T
     figure.colorbar(axes.imshow(attention, vmin=0, vmax=1, cmap="Blues", aspect="auto"), label="attention")
     axes.set_yticks(range(len(sentences)), sentences, parse_math=False)
     axes.set_xticks(range(attention.shape[1]), [f"hop {hop + 1}" for hop in range(attention.shape[1])])
@@ -42,9 +44,11 @@ def attention_figure(checkpoint: Path | str, problem: str | Mapping[str, Any]) -
 def completeness_figure(table: Path | str, against: str, recipe: str = "default") -> Figure:
     """Completeness against ``episodes`` (from ``--rows curve``) or ``depth`` (from ``--rows depth``).
 
-    Each dataset has a panel and each model a line: its lowest seed's curve, or the mean by depth.
+    Each dataset has a panel and each model and variant a line: its lowest seed's curve, or the mean by depth.
     """
-    rows = [row for row in read_rows(table) if row["recipe"] == recipe and not row["variant"]]
+    rows = [row | {"model": f"{row['model']} {row['variant']}".strip()} for row in read_rows(table)]
+    if not (rows := [row for row in rows if row["recipe"] == recipe and against in row]):
+        raise QraqError(f"{table}: has no row with the recipe {recipe!r} and a column {against!r}.")
     datasets, models = (sorted({row[key] for row in rows}) for key in ("data", "model"))
     lines = -(-len(datasets) // _COLUMNS)
     figure, legend = Figure(figsize=(12, 0.8 + 2.7 * lines), layout="constrained"), {}
@@ -66,5 +70,7 @@ def completeness_figure(table: Path | str, against: str, recipe: str = "default"
         axes.grid(alpha=0.3)
     split = "Test" if against == "depth" else "Validation"
     figure.supylabel(f"{split} completeness, % ({recipe} recipe)")
-    figure.legend(legend.values(), legend.keys(), loc="outside upper center", ncols=len(models))
+    across = max(1, _LEGEND_CHARACTERS // (6 + max(map(len, models))))
+    for text in figure.legend(legend.values(), legend, loc="outside upper center", ncols=across).get_texts():
+        text.set_parse_math(False)
     return figure

@@ -1,15 +1,18 @@
-"""A report's rows, to a terminal, Markdown, CSV or LaTeX, and back from CSV. Users' names stay plain text."""
+"""A report's rows in each format, and back from CSV. Users' names stay plain text."""
 
 import csv
 import io
+import json
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from qraq.episodes.metrics import METRICS
+from qraq.errors import printable, unknown_choice
 
 Row = dict[str, Any]
+SHARES = (*METRICS, "efficiency", "follow_efficiency", "share", "loss")  # shown in percent
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
 _LATEX |= {character: "\\" + character for character in "&%$#_{}"}
@@ -19,20 +22,27 @@ def percent(share: float, spread: float | None = None) -> str:
     return f"{100 * share:.1f}" + ("" if spread is None else f" ± {100 * spread:.1f}")
 
 
-def _cell(row: Row, name: str) -> str:
-    value = row[name]
+def cell(name: str, value: Any, spread: float | None = None) -> str:
     if value is None:
         return "-"
-    if name in METRICS:
-        return percent(value, row.get(f"{name}_std"))
-    return f"{value:.0f}" if isinstance(value, float) else " ".join(str(value).split())
+    if name in SHARES:
+        return percent(value, spread)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return (
+            f"{value:.0f}"
+            if name.endswith("seconds")
+            else f"{value:.2f}" + ("" if spread is None else f" ± {spread:.2f}")
+        )
+    return printable(" ".join(str(value).split()))
 
 
 def _grid(rows: list[Row]) -> list[list[str]]:
-    """The heading and the rows, with metrics in percent."""
-    names = [name for name in rows[0] if not name.endswith("_std") and any(row[name] != "" for row in rows)]
-    headings = [name.replace("_", " ") + " %" * (name in METRICS) for name in names]
-    return [headings, *([_cell(row, name) for name in names] for row in rows)]
+    """The heading and the rows, without the columns that are empty."""
+    names = [n for n in rows[0] if not n.endswith("_std") and any(row[n] not in ("", None) for row in rows)]
+    headings = [name.replace("_", " ") + " %" * (name in SHARES) for name in names]
+    return [headings, *([cell(name, row[name], row.get(f"{name}_std")) for name in names] for row in rows)]
 
 
 def as_terminal(rows: list[Row]) -> str:
@@ -61,15 +71,21 @@ def as_csv(rows: list[Row]) -> str:
     """Metrics are fractions here. Text that a spreadsheet would run as a formula gets a leading quote."""
 
     def inert(value: Any) -> Any:
-        return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
+        if not isinstance(value, str):
+            return value
+        return "'" * value.startswith(tuple("=+-@")) + printable(value)
 
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([rows[0], *(map(inert, row.values()) for row in rows)])
     return text.getvalue()
 
 
+def as_json(rows: list[Row]) -> str:
+    return json.dumps(rows, indent=2) + "\n"
+
+
 def read_rows(path: Path | str) -> list[dict[str, str]]:
-    with Path(path).open(newline="") as file:
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -78,4 +94,11 @@ FORMATS: dict[str, Callable[[list[Row]], str]] = {
     "markdown": as_markdown,
     "csv": as_csv,
     "latex": as_latex,
+    "json": as_json,
 }
+
+
+def writer(style: str) -> Callable[[list[Row]], str]:
+    if style not in FORMATS:
+        raise unknown_choice("format", style, FORMATS)
+    return FORMATS[style]

@@ -57,7 +57,9 @@ def _instantiate(place: str, node: dict[str, Any], base: type[Built], *arguments
 
 
 def build_agent(config: dict[str, Any], vocabulary: Vocabulary) -> Agent:
-    rewards = construct("reward", Rewards, {k: v for k, v in config["reward"].items() if k != "curriculum"})
+    rewards = construct(
+        "reward", Rewards, {k: v for k, v in (config["reward"] or {}).items() if k != "curriculum"}
+    )
     network = _instantiate("model.network", config["model"]["network"], Network, vocabulary)
     return _instantiate("model.learner", config["model"]["learner"], Agent, network, rewards)
 

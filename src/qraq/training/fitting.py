@@ -66,7 +66,9 @@ class Fitting:
             "config", Plan, switches, optimizer_factory(config), self.schedule.steps, seed
         )
         self.agent.configure_optimizers()
-        self.curriculum = construct("reward.curriculum", Curriculum, config["reward"]["curriculum"] or {})
+        self.curriculum = construct(
+            "reward.curriculum", Curriculum, (config["reward"] or {}).get("curriculum") or {}
+        )
         on_cpu = config["trainer"]["accelerator"] == "cpu"
         require(
             on_cpu or torch.accelerator.is_available(),

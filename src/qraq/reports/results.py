@@ -90,7 +90,9 @@ def _identify(folder: Path, config: dict[str, Any], metrics: dict[str, Any]) -> 
         metrics.get("init_from") or config.get("parent") or {},
     )
     changes, weights = dict(metrics.get("overrides", {})), parent.get("digest")
-    metrics = metrics | {"init_from": parent, "saw_labels": identity.saw_labels(trained) if trained else None}
+    metrics = (
+        {"saw_labels": identity.saw_labels(trained) if trained else None} | metrics | {"init_from": parent}
+    )
     if is_evaluation:
         settings |= {"evaluation": True} | identity.settings(metrics.get("llm", {}), "llm.")
         unusual = {"limit": config["limit"], "split": metrics.get("split")}

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -18,17 +17,25 @@ _PLACES = ("run_dir", "resume", "logger", "hydra")
 # With those, the settings that say how fast a run goes and how it was asked for, not what it computes.
 INCIDENTAL = (
     *_PLACES,
-    *("threads", "loader_workers", "compile", "trainer.accelerator"),
+    *(
+        "threads",
+        "loader_workers",
+        "compile",
+        "trainer.accelerator",
+        "trainer.profiler",
+        "callbacks.progress",
+    ),
     *("budgets", "tuned", "batch_sizes", "overrides", "trust"),
     *("init_from", "parent.path"),  # the rest of `parent` identifies the checkpoint, wherever it lies
     *("llm.concurrency", "llm.timeout", "llm.max_retries", "llm.key_variable"),
 )
 # What may differ between the seeds of a recipe. A departure that a model uses is among its own settings.
-_OF_ONE_SEED = ("seed", "parent.seeds", "parent.digest", "also_test", "departures")
+_OF_ONE_SEED = ("seed", "parent.seeds", "parent.digest", "parent.episodes", "also_test", "departures")
 
 
 def _under(name: str, keys: tuple[str, ...]) -> bool:
-    return re.split("[./]", name)[0] in keys or name in keys
+    parts = name.replace("/", ".").split(".", 2)
+    return parts[0] in keys or ".".join(parts[:2]) in keys
 
 
 def _plain(value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from typing import ClassVar, NamedTuple
 
+import torch
 from torch import Tensor, nn
 
 from qraq.episodes.batch import Observation
@@ -9,6 +10,7 @@ from qraq.story.vocabulary import Vocabulary
 
 # Finite, so that a masked action's probability times its log-probability is 0 and not NaN.
 MASKED = -1e9
+PRICE_FEATURES = 2
 
 
 class Scores(NamedTuple):
@@ -24,6 +26,8 @@ class Network(nn.Module):
 
     # Whether it needs no embedding for a name, and so takes any number of people, objects and rooms.
     takes_any_names: ClassVar[bool] = False
+    # Whether its scores depend on ``Observation.costs`` and ``.closed``.
+    sees_costs: bool = False
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__()
@@ -34,6 +38,28 @@ class Network(nn.Module):
 
     def pretrain(self, words: Tensor) -> None:
         """Learn from unlabelled sentences ``[N, L]`` before training starts. Most networks need not."""
+
+
+def prices(observation: Observation) -> Tensor:
+    """``[B, K, PRICE_FEATURES]``: each hidden variable's log cost, and whether it is closed.
+
+    Both are 0 for a cost of 1, so a story that states no cost reads as if there were no such thing.
+    """
+    log_costs = observation.costs.clamp(min=1).log() * (observation.variables > 0)
+    return torch.stack([log_costs, (observation.closed > 0).to(log_costs.dtype)], 2)
+
+
+def sentence_prices(observation: Observation) -> Tensor | None:
+    """``[B, S, PRICE_FEATURES]``, summed over each sentence's variables; None if plainly all 0."""
+    features = prices(observation)
+    if on_plain_cpu(features) and not features.any():
+        return None
+    return observation.holds.mT @ features
+
+
+def on_plain_cpu(tensor: Tensor) -> bool:
+    """Whether its values can be read for nothing: no device to wait for, and no graph being compiled."""
+    return tensor.is_cpu and not torch.compiler.is_compiling()
 
 
 def mask(scores: Tensor, words: Tensor) -> Tensor:

@@ -10,8 +10,9 @@ from torch.nn.functional import cross_entropy, pad
 from qraq.episodes.batch import Observation
 from qraq.errors import require
 from qraq.networks.bags import look_up, row_lookup, sum_rows
-from qraq.networks.base import MASKED, Network, Scores, mask, softmax
+from qraq.networks.base import MASKED, PRICE_FEATURES, Network, Scores, mask, sentence_prices, softmax
 from qraq.networks.hops import FAST_MEMORY_SIZE, Reading, run_hops
+from qraq.networks.names import CanonicalNames
 from qraq.story.vocabulary import Vocabulary
 
 
@@ -22,7 +23,6 @@ class SentenceEncoder(nn.Module):
     and one weighted by ``j/J``. Events older than ``times`` share the oldest time vector.
     """
 
-    rows: Tensor
     ramp: Tensor
 
     def __init__(self, vocabulary: Vocabulary, width: int, times: int, spread: float) -> None:
@@ -31,14 +31,13 @@ class SentenceEncoder(nn.Module):
         scales = torch.tensor([0.1 if word in vocabulary.other else 1.0 for word in vocabulary.words])
         self.words = nn.Parameter(spread * scales[:, None] * torch.randn(len(scales), width))
         self.times = nn.Parameter(spread * 0.3 * torch.randn(times, width))
-        self.register_buffer("rows", row_lookup(vocabulary.words), persistent=False)
         self.register_buffer("ramp", torch.arange(1, width + 1) / width, persistent=False)
 
     def forward(self, words: Tensor, ages: Tensor) -> Tensor:
-        """Shapes: ``[N, L]`` and ``[N]`` to ``[N, d]``."""
+        """Shapes: the words' rows ``[N, L]`` and ``[N]`` to ``[N, d]``."""
         known, times = len(self.words), len(self.times)
         time_rows = ages.clamp(max=times).add_(known).mul_(ages.sign())
-        rows = torch.cat([look_up(self.rows, words), time_rows[:, None]], 1)
+        rows = torch.cat([words, time_rows[:, None]], 1)
         lengths = words.sign().to(self.ramp.dtype) @ self.ramp.new_ones(words.shape[1])
         places = torch.arange(1, rows.shape[1] + 1, device=words.device)
         plain = pad(torch.cat([self.words * (1 - self.ramp), self.times]), (0, 0, 1, 0))
@@ -52,34 +51,40 @@ class SentenceEncoder(nn.Module):
         for _ in range(steps):
             sample = words[torch.randint(len(words), (128,))]
             logits = decoder(self(sample, torch.zeros_like(sample[:, 0]))).view(sample.numel(), -1)
-            cross_entropy(logits, look_up(self.rows, sample).flatten().long(), ignore_index=0).backward()
+            cross_entropy(logits, sample.flatten().long(), ignore_index=0).backward()
             optimizer.step()
             optimizer.zero_grad()
         self.zero_grad()
 
 
 class Reader(nn.Module):
-    def __init__(self, encoder: SentenceEncoder, hops: int, attend_over_hops: bool) -> None:
+    def __init__(self, encoder: SentenceEncoder, hops: int, attend_over_hops: bool, costs: bool) -> None:
         super().__init__()
         width = encoder.words.shape[1]
         self.encoder, self.hops, self.attend_over_hops = encoder, hops, attend_over_hops
         self.hop = nn.Linear(width, width, bias=False)
+        self.prices = nn.Parameter(0.02 * torch.randn(PRICE_FEATURES, width)) if costs else None
 
-    def forward(self, observation: Observation) -> Reading:
-        """Row 0 is the question, which stays among the memories, masked, to save copying them."""
-        words, weight = observation.words, self.hop.weight
+    def forward(self, words: Tensor, observation: Observation) -> Reading:
+        """``words`` are rows of the table. The question stays among the memories, masked, to save a copy."""
+        weight = self.hop.weight
         spare = max(0, -(-FAST_MEMORY_SIZE // len(weight)) - words.shape[1])
         words = pad(words, (0, 0, 0, spare)) if spare else words
         memory = self.encoder(words.flatten(0, 1), pad(observation.ages, (1, spare)).flatten())
+        if self.prices is not None and (priced := sentence_prices(observation)) is not None:
+            memory = memory + pad(priced, (0, 0, 1, spare)).flatten(0, 1).to(memory.dtype) @ self.prices
         absent = (1 - words[..., 0].T.sign()).contiguous() * MASKED
         absent[0] = MASKED
         return run_hops(memory.view(*words.shape[:2], -1), absent, weight, self.hops, self.attend_over_hops)
 
 
 class MemoryNetwork(Network):
-    """``shared`` and ``confidence`` are departures from the paper; docs/agents.md gives the reasons."""
+    """``shared``, ``confidence`` and ``canonical_names`` depart from the paper; docs/agents.md says why.
 
-    room_rows: Tensor
+    With ``costs``, a sentence's vector also holds the prices of its hidden variables.
+    """
+
+    rows: Tensor
 
     def __init__(
         self,
@@ -92,24 +97,31 @@ class MemoryNetwork(Network):
         pretrain_steps: int = 20,
         shared: bool = False,
         confidence: bool = False,
+        canonical_names: bool = False,
+        costs: bool = False,
     ) -> None:
         super().__init__(vocabulary)
         for name, value in {"width": width, "hops": hops, "times": times}.items():
             require(value >= 1, f"model.network.{name}", "must be at least 1.")
-        self.pretrain_steps = pretrain_steps
+        self.pretrain_steps, self.sees_costs = pretrain_steps, costs
         self.readers = nn.ModuleList(
-            Reader(SentenceEncoder(vocabulary, width, times, spread), hops, attend_over_hops)
+            Reader(SentenceEncoder(vocabulary, width, times, spread), hops, attend_over_hops, costs)
             for _ in range(1 if shared else 2)
         )
         self.stop = nn.Linear(width, 1)
         self.answer = nn.Linear(width, len(vocabulary.rooms))
         self.confidence = nn.Parameter(torch.zeros(())) if confidence else None
-        self.register_buffer("room_rows", row_lookup(vocabulary.rooms, first_row=0).long(), persistent=False)
+        self.names = CanonicalNames(vocabulary) if canonical_names else None
+        self.first_room = 1 + len(vocabulary.words) - len(vocabulary.rooms)
+        self.register_buffer("rows", row_lookup(vocabulary.words), persistent=False)
 
     def forward(self, observation: Observation) -> Scores:
-        readings = [reader(observation) for reader in self.readers]
+        words, rooms = look_up(self.rows, observation.words), look_up(self.rows, observation.rooms)
+        if self.names is not None:
+            words, rooms = self.names(words, rooms)
+        readings = [reader(words, observation) for reader in self.readers]
         asking, answering = readings[0], readings[-1]
-        answer = self.answer(answering.state).gather(1, look_up(self.room_rows, observation.rooms))
+        answer = self.answer(answering.state).gather(1, (rooms.long() - self.first_room).clamp_(min=0))
         stop = self.stop(asking.state)[:, 0]
         if self.confidence is not None:
             top = softmax(mask(answer.detach(), observation.rooms)).amax(1)
@@ -119,7 +131,7 @@ class MemoryNetwork(Network):
     def pretrain(self, words: Tensor) -> None:
         for module in self.modules():
             if isinstance(module, SentenceEncoder):
-                module.pretrain(words, self.pretrain_steps)
+                module.pretrain(look_up(self.rows, words), self.pretrain_steps)
 
 
 # The useful multiple is near 10, far for an optimiser whose steps are near 0.005.

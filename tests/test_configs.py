@@ -2,12 +2,17 @@ from itertools import pairwise
 
 import pytest
 import yaml
+from hydra.errors import ConfigCompositionException
 
 from qraq.paths import CONF
-from qraq.runs.folder import settings
+from qraq.runs.identity import settings
 from tests.helpers import config_for, run
 
 LENGTH = ("recipe", "episodes", "validate_every", "patience")
+
+
+def choices(group):
+    return sorted(path.stem for path in (CONF / group).glob("*.yaml"))
 
 
 def method(*overrides):
@@ -40,19 +45,38 @@ def test_base_and_imp_differ_in_attention_over_hops_alone(learning):
 @pytest.mark.parametrize("model", ["baseSL", "impSL", "baseRL", "impRL"])
 def test_the_paper_experiment_turns_every_departure_off(model):
     config = config_for("experiment=paper", f"model={model}", "data=loc_deep")
-    assert config["departures"] == {
-        "shared_network": False,
-        "confidence": False,
-        "exploration": 0.1,
-        "query_entropy": [0, 0],
-        "answer_entropy": [0, 0],
-        "hindsight": 0,
-        "own_order": False,
-        "supervised_width": 50,
-    }
+    on = {name: value for name, value in config["departures"].items() if value not in (False, [0, 0])}
+    assert on == ({"exploration": 0.1} if model.endswith("RL") else {"supervised_width": 50})
     assert (config["model"]["network"]["width"], config["model"]["network"]["hops"]) == (50, 4)
     assert (config["data"]["train_size"], config["optimizer"]["_target_"]) == (100_000, "torch.optim.Adam")
-    assert (config["reward"]["query"], config["reward"]["curriculum"]["query"]) == (-0.05, 0.05)
+    if model.endswith("RL"):
+        assert (config["reward"]["query"], config["reward"]["curriculum"]["query"]) == (-0.05, 0.05)
+
+
+@pytest.mark.parametrize(
+    "overrides",
+    [
+        "model=slotRL departures.hindsight=0",
+        "model=impSL departures.hindsight=0",
+        "model=baseRL experiment=paper departures.own_order=true",
+        "model=slotSL reward.query=-1",
+        "optimizer=adam optimizer.matrix_lr=0.1",
+    ],
+)
+def test_a_setting_that_the_model_does_not_use_is_refused(overrides):
+    with pytest.raises(ConfigCompositionException, match=overrides.split()[-1].partition("=")[0]):
+        config_for(*overrides.split())
+
+
+def test_a_dataset_s_name_changes_nothing_else():
+    stock, named = (settings(config_for("data=loc_deep", *more)) for more in ([], ["data.name=mine"]))
+    assert named == stock | {"data.name": "mine"}
+
+
+def test_every_tuned_file_is_named_after_choices_that_exist():
+    for folder, group in {"tuned": "model", "tuned/reward": "reward", "tuned/optimizer": "optimizer"}.items():
+        pairs = {f"{choice}_{data}" for choice in choices(group) for data in choices("data")}
+        assert set(choices(folder)) <= pairs
 
 
 def test_a_dataset_s_tuning_gives_way_to_the_command_line():
@@ -60,6 +84,9 @@ def test_a_dataset_s_tuning_gives_way_to_the_command_line():
     assert (tuned["reward"]["query"], tuned["data"]["train_size"]) == (-0.3, 100_000)
     chosen = config_for("model=baseRL", "data=loc_deep", "reward=slides", "data.train_size=null")
     assert (chosen["reward"]["query"], chosen["data"]["train_size"]) == (-0.005, None)
+    assert config_for("data=loc_deep", "optimizer=adam")["optimizer"] == yaml.safe_load(
+        (CONF / "optimizer" / "adam.yaml").read_text()
+    )
 
 
 def test_every_experiment_composes():

@@ -1,12 +1,8 @@
 # @package _global_
 # From the published method to our default, one departure at a time (conf/ladder), with equal budgets.
-defaults:
-  - paper
-
 recipe: ablation
 episodes: 2_000_000
 validate_every: 200_000
-patience: null
 
 hydra:
   mode: MULTIRUN

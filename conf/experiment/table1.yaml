@@ -1,5 +1,5 @@
 # @package _global_
-# The default half of the results table. Each cell's episodes are under `budgets` in its model's config.
+# The default half of the results table. A cell's episodes are in its model's config, or under conf/tuned.
 hydra:
   mode: MULTIRUN
   sweeper:

@@ -1,3 +1,4 @@
 # @package _global_
-# Nothing added.
-{}
+defaults:
+  - 1_steep_reward
+  - override /reward: paper

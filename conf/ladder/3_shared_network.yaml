@@ -1,6 +1,6 @@
 # @package _global_
 defaults:
-  - 2_entropy
+  - 4_hindsight
 
 departures:
-  shared_network: true
+  hindsight: 0.0

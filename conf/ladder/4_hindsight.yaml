@@ -1,6 +1,6 @@
 # @package _global_
 defaults:
-  - 3_shared_network
+  - 5_confidence
 
 departures:
-  hindsight: ${oc.select:tuned.${data.name}.hindsight,6.0}
+  confidence: false

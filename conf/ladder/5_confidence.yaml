@@ -1,6 +1,6 @@
 # @package _global_
 defaults:
-  - 4_hindsight
+  - 6_muon
+  - override /optimizer: adam
 
-departures:
-  confidence: true
+batch_size: 512

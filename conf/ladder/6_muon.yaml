@@ -1,6 +1,5 @@
 # @package _global_
 defaults:
-  - 5_confidence
-  - override /optimizer: muon
+  - 7_lr_decay
 
-batch_size: ${oc.select:tuned.${data.name}.batch_size,1024}
+lr_decay: 0.0

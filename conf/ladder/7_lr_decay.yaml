@@ -1,5 +1,6 @@
 # @package _global_
 defaults:
-  - 6_muon
+  - 8_fresh_problems
 
-lr_decay: 0.6
+data:
+  train_size: 100_000

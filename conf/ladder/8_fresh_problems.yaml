@@ -1,6 +1,6 @@
 # @package _global_
 defaults:
-  - 7_lr_decay
+  - 9_canonical_names
 
-data:
-  train_size: null
+departures:
+  canonical_names: false

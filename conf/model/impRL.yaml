@@ -2,31 +2,10 @@
 # The paper's memory network, attending over its hops, trained from reward with GPOMDP.
 defaults:
   - override /reward: steep
+  - override /departures: rl
 
-budgets:
-  alias: 8_000_000
-  loc_deep: 2_000_000
-  loc_tiny: 4_000_000
-  loc_names: 4_000_000
-  par: 1_500_000
-  other: 2_000_000
-tuned:
-  alias:
-    weight_decay: 0.01
-    hindsight: 2.0
-  loc_tiny:
-    batch_size: 2048  # learns as much from each episode, and faster
-  loc_deep:
-    batch_size: 256
-    train_size: 100_000  # simulating takes longer than learning
-    query_reward: -0.3  # at -1.1, five queries would cost more than a guess
-    query_entropy: [0.35, 0.02]
-    answer_entropy: [3.0, 0.0]
-    hindsight: 10.0
-    warm_share: 0.25  # these three let it learn to answer before queries cost; if it has not, it stops asking
-    matrix_lr: 0.015
-    weight_decay: 0.05
-batch_size: ${oc.select:tuned.${data.name}.batch_size,1024}
+episodes: 2_000_000
+batch_size: 1024
 validate_every: 200_000
 
 model:
@@ -40,6 +19,8 @@ model:
     times: 24
     spread: 0.5
     pretrain_steps: 20
+    costs: true
+    canonical_names: ${departures.canonical_names}
     shared: ${departures.shared_network}
     confidence: ${departures.confidence}
   learner:

@@ -1,22 +1,14 @@
 # @package _global_
 # The paper's memory network, attending over its hops, trained on labels.
 defaults:
-  - override /reward: paper_flat
   - override /optimizer: muon_wide
+  - override /departures: supervised
 
-budgets:
-  alias: 5_000_000
-  loc_deep: 3_000_000
-  obj: 4_000_000
-  par: 1_000_000
-  other: 2_000_000
-tuned:
-  loc_deep:
-    batch_size: 256
-    train_size: 200_000  # simulating takes longer than learning
-batch_size: ${oc.select:tuned.${data.name}.batch_size,512}
+episodes: 2_000_000
+batch_size: 512
 validate_every: 200_000
 lr_decay: 1.0
+reward: null  # it learns from labels
 
 model:
   name: impSL
@@ -29,6 +21,8 @@ model:
     times: 24
     spread: 0.5
     pretrain_steps: 20
+    costs: true
+    canonical_names: ${departures.canonical_names}
     shared: ${departures.shared_network}
     confidence: false
   learner:

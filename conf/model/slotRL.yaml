@@ -4,17 +4,7 @@ defaults:
   - override /reward: paper_flat
   - override /optimizer: muon_slot
 
-budgets:
-  loc_tiny: 100_000
-  loc_names: 100_000
-  loc: 100_000
-  par: 60_000
-  alias: 200_000
-  loc_long: 200_000
-  obj: 300_000
-  loc_deep: 250_000
-  mixed: 1_000_000
-  other: 500_000
+episodes: 500_000
 batch_size: 128
 validate_every: 50_000
 lr_decay: 1.0

@@ -1,20 +1,13 @@
 # @package _global_
 # The slot network, trained on labels.
 defaults:
-  - override /reward: paper_flat
   - override /optimizer: muon_slot
 
-budgets:
-  broad: 600_000
-  mixed: 1_400_000
-  loc_tiny: 60_000
-  loc_names: 60_000
-  loc: 60_000
-  par: 60_000
-  other: 150_000
+episodes: 150_000
 batch_size: 128
 validate_every: 50_000
 lr_decay: 1.0
+reward: null  # it learns from labels
 
 model:
   name: slotSL

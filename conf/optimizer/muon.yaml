@@ -1,4 +1,4 @@
 _target_: qraq.agents.muon.Muon
 lr: 0.01
-matrix_lr: ${oc.select:tuned.${data.name}.matrix_lr,0.03}
-weight_decay: ${oc.select:tuned.${data.name}.weight_decay,0.1}
+matrix_lr: 0.03
+weight_decay: 0.1

@@ -1,9 +1,9 @@
 # A query costs enough for policy gradient to learn when to stop asking.
 right: 1.0
 wrong: -5.0
-query: ${oc.select:tuned.${data.name}.query_reward,-1.1}
+query: -1.1
 curriculum:
   query: 0.05
   patience: 5
   min_gain: 0.01
-  max_share: ${oc.select:tuned.${data.name}.warm_share,0.15}
+  max_share: 0.15

@@ -1,0 +1,2 @@
+defaults:
+  - impSL_loc_deep

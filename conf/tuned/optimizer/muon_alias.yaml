@@ -1,0 +1,2 @@
+# @package optimizer
+weight_decay: 0.01

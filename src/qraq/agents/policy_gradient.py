@@ -43,12 +43,13 @@ def sample(log_weights: Tensor) -> Tensor:
 class PolicyGradient(Agent):
     """Each entropy bonus is a pair of weights, for the start and the end of training."""
 
+    saw_labels = False
     baseline: Tensor
 
     def __init__(
         self,
         network: Network,
-        rewards: Rewards,
+        rewards: Rewards = Rewards(),
         exploration: float = 0.1,
         baseline_rate: float = 0.05,
         query_entropy: Sequence[float] = (0.0, 0.0),

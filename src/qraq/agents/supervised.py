@@ -43,7 +43,10 @@ class Supervised(Agent):
     They come in random order or, with ``own_order``, in the network's, which may then be an easy one.
     """
 
-    def __init__(self, network: Network, rewards: Rewards, own_order: bool = False) -> None:
+    saw_labels = True
+    objective = "val/trajectory_completeness"
+
+    def __init__(self, network: Network, rewards: Rewards = Rewards(), own_order: bool = False) -> None:
         super().__init__(network, rewards)
         self.own_order = own_order
 

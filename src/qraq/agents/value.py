@@ -28,10 +28,12 @@ def at_next_turn(values: Tensor, decisions: Decisions, size: int, turns: int) ->
 
 
 class ValueLearner(Agent):
+    saw_labels = False
+
     def __init__(
         self,
         network: Network,
-        rewards: Rewards,
+        rewards: Rewards = Rewards(),
         exploration: float = 0.2,
         value_weight: float = 0.2,
         focus: float = 0.0,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from qraq.errors import QraqError
-from qraq.story.problem import Problem, read_problem
+from qraq.story.problem import CLOSED, Problem, read_problem
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -34,9 +34,27 @@ def from_record(record: Any, place: str = "problem", default_id: str = "") -> Pr
         raise QraqError(f'{place}: "truth" must map variables to names, such as {{"$v": "Ada"}}.')
     # Tables such as Arrow's give every row every key, with null for those that it lacks.
     given = [(variable, value) for variable, value in truth.items() if value is not None]
+    costs = {} if record.get("costs") is None else record["costs"]
+    if not isinstance(costs, Mapping):
+        raise QraqError(f'{place}: "costs" must map variables to costs, such as {{"$v": 5, "$w": "closed"}}.')
+    prices = [(variable, cost, place) for variable, cost in costs.items() if cost is not None]
     texts = [*record["context"], *record["events"], record["question"]]
     problem_id = default_id if record.get("id") is None else record["id"]
-    return read_problem(texts, given, [place] * (len(texts) + 1), problem_id)
+    return read_problem(texts, given, [place] * (len(texts) + 1), problem_id, costs=prices)
+
+
+def to_record(problem: Problem) -> dict[str, Any]:
+    """A line of a problem file, without labels, that reads back as this problem."""
+    *story, question = problem.text().split("\n")
+    record = {
+        "id": problem.id,
+        "context": story[: problem.context_size],
+        "events": story[problem.context_size :],
+        "question": question,
+        "truth": dict(problem.truth),
+    }
+    costs = {variable: "closed" if cost == CLOSED else cost for variable, cost in problem.costs.items()}
+    return record | {"costs": costs} if costs else record
 
 
 def read_problem_lines(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Problem]:
@@ -56,8 +74,9 @@ def read_problem_lines(lines: Iterable[tuple[int, str]], path: Path) -> Iterator
 
 
 def fingerprint(problems: Iterable[Problem]) -> str:
-    """Tells one set of problems from another by their text, truth and order."""
+    """Tells one set of problems from another by their text, truth, costs and order."""
     digest = hashlib.sha256()
     for problem in problems:
-        digest.update(json.dumps([problem.text(), sorted(problem.truth.items())]).encode())
+        prices = [problem.prices] if any(cost != 1 for cost in problem.costs.values()) else []
+        digest.update(json.dumps([problem.text(), sorted(problem.truth.items()), *prices]).encode())
     return digest.hexdigest()[:16]

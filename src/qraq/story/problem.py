@@ -1,12 +1,14 @@
 """A story with its question and whatever is known of the truth."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 from qraq.errors import QraqError
 from qraq.story.sentences import Sentence, is_variable, read_sentence, tidy, write_sentence
-from qraq.story.wordings import CONTEXT_KINDS, QUESTION_KINDS
+from qraq.story.vocabulary import Vocabulary, other_words
+from qraq.story.wordings import CONTEXT_KINDS, QUESTION_KINDS, WORDINGS
 
 MAX_SENTENCES = 2000
 MAX_VARIABLES = 16
@@ -69,9 +71,27 @@ class Problem:
         """The story and its question, a sentence a line."""
         return "\n".join(map(write_sentence, self.revealing(replies or {})))
 
+    def plain_text(self, replies: Mapping[str, str] | None = None) -> str:
+        """The same, with each sentence in its plain form."""
+        return "\n".join(write_sentence(sentence.plain) for sentence in self.revealing(replies or {}))
+
+    def in_words_of(self, known: Vocabulary) -> tuple["Problem", bool]:
+        """The problem in wordings that a network knows, and whether any sentence had to be rephrased."""
+        readable = _wordings_within(frozenset(known.other))
+        told = (*self.sentences, self.question)
+        *story, question = kept = tuple(s if s.wording in readable else s.plain for s in told)
+        if kept == told:
+            return self, False
+        return replace(self, sentences=tuple(story), question=question), True
+
     def error(self, index: int, reason: str) -> QraqError:
         """An error at a sentence. Index -2 is the question and -1 the truth."""
         return QraqError(f"{self.places[index] if self.places else self.id or 'problem'}: {reason}")
+
+
+@lru_cache(maxsize=16)
+def _wordings_within(words: frozenset[str]) -> frozenset[int]:
+    return frozenset(number for number in range(len(WORDINGS)) if words.issuperset(other_words([number])))
 
 
 def read_problem(
@@ -80,8 +100,12 @@ def read_problem(
     places: Sequence[str],
     problem_id: str | int = "",
     stated_answers: tuple[str, ...] = (),
+    costs: Sequence[tuple[str, object, str]] = (),
 ) -> Problem:
-    """Read sentences that end with the question. ``places`` has one entry a text, and one for the truth."""
+    """Read sentences that end with the question. ``places`` has one entry a text, and one for the truth.
+
+    Each cost is a variable, what was written for it, and where.
+    """
     if len(texts) > MAX_SENTENCES + 1:
         raise QraqError(f"{places[MAX_SENTENCES]}: the story is past the limit of {MAX_SENTENCES} sentences.")
     spellings = _Spellings()
@@ -99,7 +123,18 @@ def read_problem(
         values = spellings.unify_truth(truth)
     except QraqError as error:
         raise QraqError(f"{places[-1]}: {error}") from None
-    return Problem(tuple(sentences[:-1]), sentences[-1], values, problem_id, tuple(places), stated_answers)
+    *story, question = sentences
+    prices = spellings.unify_costs(costs)
+    return Problem(tuple(story), question, values, problem_id, tuple(places), stated_answers, prices)
+
+
+def _price(given: object) -> int | None:
+    """Tables turn 5 into 5.0 beside a gap, and into "5" beside "closed"."""
+    text = tidy(str(given)).lower().replace("1,000", "1000")
+    if text == "closed":
+        return CLOSED
+    whole = re.fullmatch(r"([0-9]{1,4})(?:\.0)?", text)
+    return int(whole[1]) if whole and 1 <= int(whole[1]) <= MAX_COST else None
 
 
 class _Spellings:
@@ -138,6 +173,19 @@ class _Spellings:
             if values.setdefault(variable, value) != value:
                 raise QraqError(f"the truth gives {variable} two values: {values[variable]} and {value}.")
         return values
+
+    def unify_costs(self, costs: Sequence[tuple[str, object, str]]) -> dict[str, int]:
+        prices: dict[str, int] = {}
+        for name, given, place in costs:
+            variable = self.first.get(("variable", tidy(name).casefold()))
+            if variable is None:
+                raise QraqError(f"{place}: a cost is given for {name}, which is no variable of the story.")
+            if (price := _price(given)) is None:
+                wanted = f'a whole number from 1 to {MAX_COST:,} or "closed"'
+                raise QraqError(f"{place}: the cost of {variable} must be {wanted}, not {given}.")
+            if prices.setdefault(variable, price) != price:
+                raise QraqError(f"{place}: {variable} is given two costs.")
+        return prices
 
 
 def without_article(noun: str) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from qraq.errors import QraqError
-from qraq.story.wordings import FIELDS, QUESTION_KINDS, WORDINGS, Kind, Wording
+from qraq.story.wordings import FIELDS, PLAIN, QUESTION_KINDS, WORDINGS, Kind, Wording
 
 MAX_CHARACTERS = 300
 
@@ -28,6 +28,10 @@ class Sentence(NamedTuple):
     @property
     def mentions(self) -> tuple[str, ...]:
         return self[1:]
+
+    @property
+    def plain(self) -> "Sentence":
+        return self._replace(wording=PLAIN[self.kind])
 
 
 def is_variable(word: str) -> bool:
@@ -60,7 +64,7 @@ def _pattern(wording: Wording) -> re.Pattern[str]:
         "{what}": f"the {_NOUN}{or_variable}",
         "{origin}": _NOUN,
         "{room}": _NOUN,
-        "{name}": _PERSON,
+        "{name}": _PERSON if wording.kind == Kind.ALIAS else _PERSON + or_variable,
     }
     parts = [f"(?P<{token[1:-1]}>{fields[token]})" if token in fields else token for token in wording.tokens]
     return re.compile(" ".join(parts), re.IGNORECASE)

@@ -20,9 +20,11 @@ _LABEL = (
 _OPENING_LABEL = re.compile(rf"^(?:\(?{_LABEL}\s*)+", re.IGNORECASE)
 # A sentence ends at its full stop, or if that was left out, at the next label.
 _BOUNDARY = re.compile(r"(?<=[.?!;])|\s(?=[CE]\d+[.:)]|Q[.:] )", re.IGNORECASE)
-_TRUTH = re.compile(r"(?:^|(?<=[\s.?]))(?:GT|ground truth|truth)(?: ?[.:)]|(?= \$| answer)|$)", re.IGNORECASE)
+_SECTION = re.compile(
+    r"(?:^|(?<=[\s.?]))(GT|ground truth|truth|costs?)(?: ?[.:)]|(?= \$| answer)|$)", re.IGNORECASE
+)
 _VALUE = re.compile(r"(\$\w+|answer) ?(?:=|:|is\b) ?(.+)", re.IGNORECASE)
-_NEXT_VALUE = re.compile(r"[;,]|\.(?: |$)| (?=\$\w+ ?=|answer ?=)", re.IGNORECASE)
+_NEXT_VALUE = re.compile(r";|,(?!\d)|\.(?: |$)| (?=\$\w+ ?=|answer ?=)", re.IGNORECASE)
 _LIKE_A_SENTENCE = re.compile(
     r"\$|\b(?:is|goes|picks|drops)\b|\b(?:in|from|to) the\b|(?:\S+ ){3}\S+\.$", re.IGNORECASE
 )
@@ -83,15 +85,19 @@ def read_story(lines: Iterable[tuple[int, str]], source: str) -> Problem:
     texts: list[str] = []
     places: list[str] = []
     values: list[tuple[str, str]] = []
-    truth_place = None
+    costs: list[tuple[str, str, str]] = []
+    truth_place = section = ""
     for place, line in cleaned:
-        story, *truth = ["", line] if truth_place and _VALUE.match(line) else _TRUTH.split(line, maxsplit=1)
+        story, *rest = ["", section, line] if section and _VALUE.match(line) else _SECTION.split(line)
         if texts or not _is_title(story, labels_follow):
             texts += _sentences(story)
             places += [place] * (len(texts) - len(places))
-        if truth:
-            truth_place = truth_place or place
-            values += _values(truth[0], place)
+        for section, text in zip(rest[::2], rest[1::2], strict=True):
+            if section.lower().startswith("cost"):
+                costs += [(name, value, place) for name, value in _values(text, place)]
+            else:
+                truth_place = truth_place or place
+                values += _values(text, place)
         if len(texts) > MAX_SENTENCES + 1:
             break
     if not texts:
@@ -100,7 +106,7 @@ def read_story(lines: Iterable[tuple[int, str]], source: str) -> Problem:
         )
     answers = tuple(value for name, value in values if name.lower() == "answer")
     truth_values = [(name, value) for name, value in values if name.lower() != "answer"]
-    return read_problem(texts, truth_values, [*places, truth_place or places[-1]], stated_answers=answers)
+    return read_problem(texts, truth_values, [*places, truth_place or places[-1]], "", answers, costs)
 
 
 def read_any(path: Path) -> Iterator[Problem]:

@@ -66,7 +66,7 @@ def test_labels_agree_with_brute_force_in_every_state(problem):
             Solution(problem)
         return
     solution = Solution(problem)
-    assert solution.labels() == brute.labels()
+    assert brute.labels().items() <= solution.labels().items()
     assert len(solution.readings.answers) == len(readings_of(problem))
     for revealed in range(len(solution.table)):
         names = solution.variable_names(revealed)
@@ -83,6 +83,8 @@ def test_two_replies_are_both_relevant_though_neither_narrows_alone():
         "possible_answers": ["hall", "study"],
         "relevant": ["$p", "$q"],
         "depth": 2,
+        "least_cost": 2,
+        "best_queries": ["$p", "$q"],
     }
     assert solution.possible_answers(0b01) == solution.possible_answers(0b10) == ["hall", "study"]
 
@@ -94,6 +96,8 @@ def test_without_the_truth_there_is_no_depth_or_answer():
         "possible_answers": ["attic", "hall"],
         "relevant": ["$v"],
         "depth": None,
+        "least_cost": 1,
+        "best_queries": ["$v"],
     }
 
 
@@ -104,9 +108,8 @@ def test_without_the_truth_there_is_no_depth_or_answer():
             "Ada is in the hall.\nAda goes from the attic to the hall.\nWhere is Ada?",
             "story:2: .*cannot hold: Ada is in the hall by then",
         ),
-        ("Ada is in the hall.\nBen goes to the attic.\nWhere is Ada?", "story:2: Ben is never placed"),
-        ("Ada is in the hall.\nWhere is the key?", "story:2: the key is never placed"),
-        ("Ada is in the hall.\nAda is in the attic.\nWhere is Ada?", "story:2: .*Ada was placed before"),
+        ("Ada is in the hall.\nWhere is the key?", "story:2: only the question mentions the key"),
+        ("Ada is in the hall.\nAda is in the attic.\nWhere is Ada?", "story:2: .*Ada is in the hall by then"),
         (
             "Ada is in the hall.\nThe key is in the hall.\nAda drops the key.\nWhere is Ada?",
             "story:3: .*cannot be holding the key",
@@ -152,4 +155,6 @@ def test_sixteen_variables_are_solved():
         "possible_answers": ["hall", "porch"],
         "relevant": ["$last"],
         "depth": 1,
+        "least_cost": 1,
+        "best_queries": ["$last"],
     }

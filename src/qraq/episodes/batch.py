@@ -11,6 +11,7 @@ from torch import Tensor
 
 from qraq.story.arrays import ProblemArrays
 from qraq.story.tokens import spell_out
+from qraq.story.vocabulary import CANNOT_TELL_ID
 
 
 class Observation(NamedTuple):
@@ -53,6 +54,10 @@ class Batch(NamedTuple):
 
     def to(self, device: torch.device) -> "Batch":
         return Batch._make(tensor.to(device, non_blocking=device.type == "cuda") for tensor in self)
+
+    def without_cannot_tell(self) -> "Batch":
+        """For a network that never learned to say it."""
+        return self._replace(rooms=self.rooms * (self.rooms != CANNOT_TELL_ID))
 
     def observe(self, episode: Tensor, revealed: Tensor) -> Observation:
         """The stories numbered ``episode``, each with the variables in its mask ``revealed`` told."""

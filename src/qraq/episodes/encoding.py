@@ -1,12 +1,13 @@
 """Solved problems as arrays, in the words that a given network knows."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 import numpy as np
 
 from qraq.oracle.solution import Solution
 from qraq.story.arrays import ProblemArrays
-from qraq.story.vocabulary import IDS, Vocabulary, WordClass, word_id
+from qraq.story.vocabulary import CANNOT_TELL, CANNOT_TELL_ID, IDS, Vocabulary, WordClass, word_id
 
 # A batch is padded to its longest story and largest table, so these bound its memory.
 _BATCH_SENTENCES = 20_000
@@ -18,8 +19,9 @@ def _assign(
 ) -> dict[str, int]:
     """A word that the network knows keeps its id; any other borrows an id that the story leaves free."""
     if known is None:
-        return {word: word_id(kind, index) for index, word in enumerate(words)}
-    available = known.of_class(kind)
+        ids = (word_id(kind, index) for index in count())
+        return dict(zip(words, (each for each in ids if each != CANNOT_TELL_ID), strict=False))
+    available = [word for word in known.of_class(kind) if word != CANNOT_TELL]
     if len(words) > len(available):
         noun = "people" if kind == WordClass.PERSON else f"{kind.name.lower()}s"
         raise solution.problem.error(
@@ -38,27 +40,28 @@ def encode(solutions: Sequence[Solution], known: Vocabulary | None = None) -> Pr
         len(problems),
         max(len(problem.sentences) for problem in problems),
         max(len(problem.variables) for problem in problems),
-        max(len(problem.rooms) for problem in problems),
+        max(len(solution.answers) for solution in solutions),
     )
     for at, (solution, problem) in enumerate(zip(solutions, problems, strict=True)):
         solution.require_playable()
         variables = _assign(solution, problem.variables, WordClass.VARIABLE, known) | {"": 0}
         who = _assign(solution, solution.numbering.people, WordClass.PERSON, known) | variables
         what = _assign(solution, solution.numbering.objects, WordClass.OBJECT, known) | variables
-        rooms = _assign(solution, problem.rooms, WordClass.ROOM, known) | {"": 0}
+        rooms = _assign(solution, problem.rooms, WordClass.ROOM, known) | {"": 0, CANNOT_TELL: CANNOT_TELL_ID}
         length, context = len(problem.sentences), problem.context_size
         arrays.sentences[at, : 1 + length] = [
             (s.wording, who[s.who], what[s.what], rooms[s.origin], rooms[s.room], who[s.name])
             for s in (problem.question, *problem.sentences)
         ]
         arrays.ages[at, context:length] = np.arange(length - context, 0, -1)
-        for slot, (variable, value) in enumerate(solution.values.items()):
+        for slot, variable in enumerate(problem.variables):
             arrays.variables[at, slot] = variables[variable]
+            value = solution.values.get(variable, variable)  # a closed variable stays as it is
             arrays.values[at, slot] = (what if variable in problem.object_variables else who)[value]
         arrays.costs[at, : len(problem.prices)] = problem.prices
-        arrays.rooms[at, : len(problem.rooms)] = [rooms[room] for room in problem.rooms]
-        arrays.possible[at, solution.readings.possible] = True
-        arrays.answer[at] = problem.rooms.index(str(solution.answer))
+        arrays.rooms[at, : len(solution.answers)] = [rooms[room] for room in solution.answers]
+        arrays.possible[at, list(map(solution.answers.index, solution.possible_answers()))] = True
+        arrays.answer[at] = solution.answers.index(str(solution.answer))
         arrays.relevance[at, : len(solution.table)] = solution.table
         arrays.depth[at] = solution.depth or 0
     return arrays

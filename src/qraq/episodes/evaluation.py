@@ -1,63 +1,100 @@
-"""Playing a set of solved problems, and recording each trajectory."""
+"""Playing solved problems with a network or a reference agent, and scoring the episodes."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
 from qraq.episodes.batch import Batch
 from qraq.episodes.encoding import encode, in_batches
-from qraq.episodes.loop import Played, judge, play
-from qraq.episodes.metrics import Outcome, summarise
-from qraq.episodes.reference import REFERENCE_AGENTS
+from qraq.episodes.loop import Played, play
+from qraq.episodes.metrics import Scorer, score_episodes
+from qraq.episodes.reference import ASKERS, BATCH_AGENTS, REFERENCE_AGENTS
+from qraq.episodes.rules import Rewards
+from qraq.episodes.single import Game, SingleEpisode, Trajectory
 from qraq.oracle.solution import Solution
 from qraq.story.vocabulary import Vocabulary
 
-Player = Callable[[Batch], Played]
-Trajectory = dict[str, Any]  # a line of trajectories.jsonl
+_REWARDS = Rewards()  # no metric depends on them
+
+
+class Asker(NamedTuple):
+    """A player that names its queries one at a time, and then answers rightly."""
+
+    next_query: Callable[[SingleEpisode], str | None]
+
+    def play(self, solution: Solution) -> SingleEpisode:
+        episode = SingleEpisode(Game.of(solution), _REWARDS)
+        while query := self.next_query(episode):
+            episode.query(query)
+        episode.answer(episode.game.answer)
+        return episode
+
+
+Player = Callable[[Batch], Played] | Asker
 
 
 def reference_player(name: str, seed: int = 0) -> Player:
+    if name in ASKERS:
+        return Asker(ASKERS[name])
     generator = torch.Generator().manual_seed(seed)
-    return lambda batch: play(batch, partial(REFERENCE_AGENTS[name], batch, generator))
+    return lambda batch: play(batch, partial(BATCH_AGENTS[name], batch, generator))
+
+
+def _play(player: Player, group: list[Solution], batch: Batch) -> list[SingleEpisode]:
+    """A batch's moves are made again one episode at a time, so that one judge serves every kind of player."""
+    if isinstance(player, Asker):
+        return list(map(player.play, group))
+    decisions, variables = player(batch).decisions, batch.variables.shape[1]
+    episodes = [SingleEpisode(Game.of(solution), _REWARDS) for solution in group]
+    for number, action in zip(decisions.episode.tolist(), decisions.action.tolist(), strict=True):
+        if action < variables:
+            episodes[number].query(group[number].problem.variables[action])
+        else:
+            episodes[number].answer(group[number].answers[action - variables])
+    return episodes
+
+
+def episodes_of(
+    player: Player, group: list[Solution], known: Vocabulary | None = None
+) -> list[SingleEpisode]:
+    """The finished episodes of one group from ``in_batches``."""
+    return _play(player, group, Batch.of(encode(group, known)))
 
 
 def evaluate(
-    player: Player, solutions: Sequence[Solution], known: Vocabulary | None = None
+    player: Player, solutions: Iterable[Solution], known: Vocabulary | None = None
 ) -> tuple[dict[str, Any], list[Trajectory]]:
     """The metrics, and each trajectory in its problem's own words."""
-    outcomes: list[Outcome] = []
-    trajectories: list[Trajectory] = []
+    return score_episodes(
+        episode for group in in_batches(solutions) for episode in episodes_of(player, group, known)
+    )
+
+
+class References:
+    """Every reference agent's score, over the groups added so far."""
+
+    def __init__(self) -> None:
+        self._agents = {name: (reference_player(name), Scorer()) for name in REFERENCE_AGENTS}
+
+    def add(self, group: list[Solution]) -> None:
+        batch = Batch.of(encode(group))
+        for player, scorer in self._agents.values():
+            for episode in _play(player, group, batch):
+                scorer.add(episode)
+
+    def metrics(self) -> dict[str, dict[str, Any]]:
+        return {name: scorer.metrics() for name, (_, scorer) in self._agents.items()}
+
+
+def reference_metrics(solutions: Iterable[Solution]) -> dict[str, dict[str, Any]]:
+    references = References()
     for group in in_batches(solutions):
-        batch = Batch.of(encode(group, known))
-        played = player(batch)
-        outcome, good = judge(batch.to(played.room.device), played)
-        outcomes.append(outcome)
-        lines: list[Trajectory] = [
-            {"id": solution.problem.id, "queries": [], "good": [], "answer": solution.problem.rooms[room]}
-            for solution, room in zip(group, played.room.tolist(), strict=True)
-        ]
-        decisions = played.decisions
-        for episode, action, is_good in zip(
-            decisions.episode.tolist(), decisions.action.tolist(), good.tolist(), strict=True
-        ):
-            if action < batch.variables.shape[1]:
-                lines[episode]["queries"].append(group[episode].problem.variables[action])
-                lines[episode]["good"].append(is_good)
-        trajectories += lines
-    return summarise(outcomes), trajectories
+        references.add(group)
+    return references.metrics()
 
 
-def reference_metrics(solutions: Sequence[Solution]) -> dict[str, dict[str, Any]]:
-    batches = [Batch.of(encode(group)) for group in in_batches(solutions)]
-    players = {name: reference_player(name) for name in REFERENCE_AGENTS}
-    return {
-        name: summarise(judge(batch, player(batch))[0] for batch in batches)
-        for name, player in players.items()
-    }
-
-
-def as_json_lines(trajectories: Sequence[Trajectory]) -> str:
+def as_json_lines(trajectories: Iterable[Trajectory]) -> str:
     return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in trajectories)

@@ -11,8 +11,8 @@ import torch
 from torch import Tensor
 
 from qraq.episodes.batch import Batch
-from qraq.episodes.metrics import Outcome
 from qraq.episodes.rules import ask, is_settled
+from qraq.episodes.single import Outcome
 
 Policy = Callable[[Tensor, Tensor], Tensor]  # from episode numbers and revealed masks to actions
 
@@ -32,6 +32,8 @@ class Played(NamedTuple):
     queries: Tensor  # [B] how many each episode made
     room: Tensor  # [B] its answer
     correct: Tensor  # [B]
+    cost: Tensor  # [B] what its queries cost in all
+    spent: Tensor  # for each decision, what its episode's queries had cost before it
 
 
 def play(batch: Batch, policy: Policy, fixed_shapes: bool = False) -> Played:
@@ -59,7 +61,9 @@ def play(batch: Batch, policy: Policy, fixed_shapes: bool = False) -> Played:
     answers = decisions.live & (decisions.action >= variables)
     queries = _per_episode(size, decisions, decisions.turn * answers)
     room = _per_episode(size, decisions, (decisions.action - variables) * answers)
-    return Played(decisions, queries, room, room == batch.answer)
+    spent = (batch.costs.index_select(0, decisions.episode) * batch.unpack(decisions.revealed)).sum(1)
+    cost = _per_episode(size, decisions, spent * answers).to(spent.dtype)
+    return Played(decisions, queries, room, room == batch.answer, cost, spent)
 
 
 def judge(batch: Batch, played: Played) -> tuple[Outcome, Tensor]:
@@ -69,7 +73,8 @@ def judge(batch: Batch, played: Played) -> tuple[Outcome, Tensor]:
     asks = decisions.live & (decisions.action < variables)
     _, good = ask(decisions.revealed, relevant, _bit(decisions.action, asks))
     settled = _per_episode(size, decisions, decisions.live & ~asks & is_settled(relevant)) > 0
-    columns = (played.correct, settled, played.queries, _per_episode(size, decisions, good), batch.depth)
+    good_queries = _per_episode(size, decisions, good)
+    columns = (played.correct, settled, played.queries, good_queries, batch.depth, played.cost.long())
     return Outcome._make(column.cpu().numpy() for column in columns), good
 
 

@@ -1,4 +1,4 @@
-"""The four reference agents that frame a result. All of them may use the oracle."""
+"""The reference agents that frame a result. All of them may use the oracle, at least to answer."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,9 @@ import torch
 from torch import Generator, Tensor
 
 from qraq.episodes.batch import Batch
+from qraq.episodes.follow import follow
 from qraq.episodes.loop import pick_evenly
+from qraq.episodes.single import SingleEpisode
 
 
 def _ask_or_answer(batch: Batch, episode: Tensor, wanted: Tensor, query: Tensor) -> Tensor:
@@ -14,7 +16,7 @@ def _ask_or_answer(batch: Batch, episode: Tensor, wanted: Tensor, query: Tensor)
 
 
 def _hidden(batch: Batch, episode: Tensor, revealed: Tensor) -> Tensor:
-    return (batch.variables[episode] > 0) & ~batch.unpack(revealed)
+    return (batch.costs[episode] > 0) & ~batch.unpack(revealed)
 
 
 def oracle(batch: Batch, generator: Generator | None, episode: Tensor, revealed: Tensor) -> Tensor:
@@ -24,7 +26,7 @@ def oracle(batch: Batch, generator: Generator | None, episode: Tensor, revealed:
 
 
 def ask_everything(batch: Batch, generator: Generator | None, episode: Tensor, revealed: Tensor) -> Tensor:
-    """Ask every variable in order of appearance, then answer."""
+    """Ask every open variable in order of appearance, then answer."""
     hidden = _hidden(batch, episode, revealed)
     return _ask_or_answer(batch, episode, hidden, hidden.int().argmax(1))
 
@@ -35,10 +37,23 @@ def never_ask(batch: Batch, generator: Generator | None, episode: Tensor, reveal
 
 
 def random(batch: Batch, generator: Generator | None, episode: Tensor, revealed: Tensor) -> Tensor:
-    """Pick among the hidden variables and the rooms that the story mentions."""
+    """Pick among the open hidden variables and the rooms that the story mentions."""
     return pick_evenly(torch.cat([_hidden(batch, episode, revealed), batch.rooms[episode] > 0], 1), generator)
 
 
-REFERENCE_AGENTS: dict[str, Callable[[Batch, Generator | None, Tensor, Tensor], Tensor]] = {
+def optimal(episode: SingleEpisode) -> str | None:
+    """A best query until the answer is settled. Past the planner's budget, a relevant one."""
+    solution = episode.game.solution
+    plan = solution.plan(episode.revealed)
+    return next(iter(plan.best if plan else solution.relevant(episode.revealed)), None)
+
+
+BATCH_AGENTS: dict[str, Callable[[Batch, Generator | None, Tensor, Tensor], Tensor]] = {
     agent.__name__: agent for agent in (oracle, ask_everything, never_ask, random)
 }
+# These name their next query in the story's own words, or None to answer.
+ASKERS: dict[str, Callable[[SingleEpisode], str | None]] = {
+    "optimal": optimal,
+    "follow": lambda episode: follow(episode.game.problem, episode.replies),
+}
+REFERENCE_AGENTS = (*ASKERS, *BATCH_AGENTS)

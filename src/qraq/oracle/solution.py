@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from qraq.oracle.closed import UNTOLD, hide_closed
+from qraq.oracle.plan import Plan, find_plan, workspace
 from qraq.oracle.relevance import UNKNOWN_DEPTH, Scratch, fill_relevance, find_depth
-from qraq.story.problem import Problem, without_article
+from qraq.story.problem import CLOSED, Problem, without_article
+from qraq.story.vocabulary import CANNOT_TELL
 from qraq.world.consistency import find_readings
 from qraq.world.numbering import number
 
@@ -20,11 +23,14 @@ class Readings:
     values: NDArray[np.int16]
     answers: NDArray[np.int16]
 
-    def given(self, replies: dict[int, int]) -> "Readings":
+    def agreeing(self, replies: dict[int, int]) -> NDArray[np.bool_]:
         keep = np.ones(len(self.answers), np.bool_)
         for variable, cell in replies.items():
             keep &= self.values[variable] == cell
-        return self.where(keep)
+        return keep
+
+    def given(self, replies: dict[int, int]) -> "Readings":
+        return self.where(self.agreeing(replies))
 
     def where(self, keep: NDArray[np.bool_]) -> "Readings":
         return Readings(np.ascontiguousarray(self.values[:, keep]), self.answers[keep])
@@ -48,6 +54,11 @@ def members(mask: int) -> list[int]:
     return [variable for variable in range(mask.bit_length()) if mask >> variable & 1]
 
 
+def spoken(answer: str) -> str:
+    """An answer as part of a sentence."""
+    return f'"{answer}"' if answer == CANNOT_TELL else f"the {answer}"
+
+
 class Solution:
     """Solve a problem, or raise a ``QraqError`` that names the sentence or limit at fault.
 
@@ -58,9 +69,13 @@ class Solution:
         self.problem = problem
         self.numbering = number(problem)
         self.readings = Readings(*find_readings(problem, self.numbering))
-        true_readings = self.readings.given(self.numbering.truth)
-        if not len(true_readings.answers):
+        fit_the_truth = self.readings.agreeing(self.numbering.truth)
+        if not fit_the_truth.any():
             raise problem.error(-1, self._why_untrue())
+        self.costs = np.array(problem.prices, np.int64)
+        if CLOSED in problem.prices:
+            hide_closed(self.readings.values, self.readings.answers, len(self.costs), self.costs, workspace())
+        true_readings = self.readings.where(fit_the_truth)
         for stated in problem.stated_answers:
             true_readings = self._answering(true_readings, stated)
         # Where the truth leaves a value open, any reading that fits it stands in.
@@ -69,6 +84,23 @@ class Solution:
         self.known = sum(1 << variable for variable, is_fixed in enumerate(fixed) if is_fixed)
         self.table = self.readings.relevance(self.truth)
         self.true_answers = self.room_names(true_readings.possible)
+        self._plans: dict[int, Plan | None] = {}
+
+    @cached_property
+    def answers(self) -> list[str]:
+        """What may be said. Whether "cannot tell" may follows from the story's words and costs alone."""
+        doubtful = CLOSED in self.problem.prices or bool(self.numbering.unplaced)
+        return self.problem.rooms + [CANNOT_TELL] * doubtful
+
+    def plan(self, revealed: int = 0) -> Plan | None:
+        """``None`` past the planner's budget."""
+        if revealed not in self._plans:
+            if not self.table[revealed]:
+                self._plans[revealed] = Plan.settled(self.problem)
+            else:
+                remaining = self.remaining(revealed)
+                self._plans[revealed] = find_plan(self.problem, remaining.values, remaining.answers)
+        return self._plans[revealed]
 
     @property
     def answer(self) -> str | None:
@@ -81,10 +113,9 @@ class Solution:
 
     @cached_property
     def values(self) -> dict[str, str]:
-        cells = self.numbering.cells
-        return {
-            variable: cells[cell] for variable, cell in zip(self.problem.variables, self.truth, strict=True)
-        }
+        """The reply to each open variable."""
+        cells, replies = self.numbering.cells, zip(self.problem.variables, self.truth.tolist(), strict=True)
+        return {name: cells[cell] for name, cell in replies if self.problem.costs.get(name) != CLOSED}
 
     def remaining(self, revealed: int) -> Readings:
         if not revealed:
@@ -98,37 +129,41 @@ class Solution:
         return self.variable_names(int(self.table[revealed]))
 
     def room_names(self, rooms: list[int]) -> list[str]:
-        return sorted(self.problem.rooms[room] for room in rooms)
+        return sorted(CANNOT_TELL if room == UNTOLD else self.problem.rooms[room] for room in rooms)
 
     def variable_names(self, mask: int) -> list[str]:
         return sorted(self.problem.variables[variable] for variable in members(mask))
 
     def labels(self) -> dict[str, Any]:
+        plan = self.plan()
         return {
             "answer": self.answer,
             "possible_answers": self.possible_answers(),
             "relevant": self.relevant(),
             "depth": self.depth,
+            "least_cost": plan and plan.least_cost,
+            "best_queries": plan and plan.best,
         }
 
     def require_playable(self) -> "Solution":
         if self.depth is None:
-            missing = ", ".join(self.variable_names(int(np.bitwise_or.reduce(self.table)) & ~self.known))
-            raise self.problem.error(-1, f"playing needs the true value of {missing}.")
+            missing = self.variable_names(int(np.bitwise_or.reduce(self.table)) & ~self.known)
+            name, example = missing[0], self.values[missing[0]]
+            raise self.problem.error(
+                -1,
+                f"playing needs the true value of {', '.join(missing)}. End a story with a line such as "
+                f'"GT. {name} = {example}", or give a record "truth": {{"{name}": "{example}"}}.',
+            )
         return self
 
     def _answering(self, readings: Readings, stated: str) -> Readings:
         """The readings that fit an answer given with the truth."""
         wanted = without_article(stated).casefold()
-        keep = np.isin(
-            readings.answers, [i for i, room in enumerate(self.problem.rooms) if room.casefold() == wanted]
-        )
-        if not keep.any():
-            allowed = " or the ".join(self.room_names(readings.possible))
-            raise self.problem.error(
-                -1, f"the truth says answer = {stated}, but it can only be the {allowed}."
-            )
-        return readings.where(keep)
+        fitting = [room for room in readings.possible if self.room_names([room])[0].casefold() == wanted]
+        if not fitting:
+            allowed = " or ".join(map(spoken, self.room_names(readings.possible)))
+            raise self.problem.error(-1, f"the truth says answer = {stated}, but it can only be {allowed}.")
+        return readings.where(np.isin(readings.answers, fitting))
 
     def _why_untrue(self) -> str:
         readings, earlier = self.readings, ""

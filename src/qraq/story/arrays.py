@@ -22,7 +22,7 @@ class ProblemArrays(NamedTuple):
     sentences: NDArray[np.int32]  # [N, 1 + S, ROW] wording and word ids; the question comes first
     ages: NDArray[np.int32]  # [N, S] 1 for the last event, 2 for the one before; 0 for context
     variables: NDArray[np.int32]  # [N, K] word ids
-    values: NDArray[np.int32]  # [N, K] word ids of the true values
+    values: NDArray[np.int32]  # [N, K] word ids of the true values; a closed variable's own
     costs: NDArray[np.int32]  # [N, K] 0 for a closed variable
     rooms: NDArray[np.int32]  # [N, R] word ids; then "cannot tell", if the story has a closed variable
     possible: NDArray[np.bool_]  # [N, R] the possible answers before any query

@@ -1,0 +1,344 @@
+"""The cheapest way of asking, exactly, by branch and bound over sets of remaining readings.
+
+A *total* is a cost summed over the readings of a set, so it is a whole number and ties are exact:
+
+    total(S) = 0 if S is settled, else min over v of  cost(v) |S| + sum of total(part), for each reply to v
+
+A set holds every reading that agrees with it wherever it is constant. So its first reading and its
+undecided variables name it exactly, and that pair is its key in the memo.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qraq.compiled import kernel, standalone_kernel, trailing_zeros
+from qraq.story.problem import MAX_VARIABLES
+
+MAX_STATES = 1_000_000
+_READINGS_PER_STATE = 32  # a larger set counts as several, so that the budget bounds the time too
+OVER_BUDGET = -1
+NO_CEILING = 1 << 30  # above any total: 20,000 readings, 16 variables, 1,000 each
+# Most stories fit a small memo, which is quick to clear and stays in the cache. The others start again.
+_FIRST_MEMO_BITS, _MEMO_GROWTH_BITS = 12, 3
+_WORDS = MAX_VARIABLES // 4  # each holds four 16-bit values
+_LOW_BITS = np.uint64(0x7FFF7FFF7FFF7FFF)
+_GATHER = np.uint64(0x0000200040008001)  # multiplies the top bit of each value into the top four bits
+_MASK, _STATES, _LIMIT = range(3)
+
+
+class Planner(NamedTuple):
+    """Working memory. Row ``n`` of the last five belongs to the set that ``n`` queries led to."""
+
+    values: NDArray[np.int16]  # [readings, MAX_VARIABLES]
+    words: NDArray[np.uint64]  # the same memory, four values at a time
+    answers: NDArray[np.int16]
+    costs: NDArray[np.int64]
+    twins: NDArray[np.int16]  # for each reading, the first that has the same values
+    needs: NDArray[np.int32]  # for each reading, the variables without which no replies can settle it
+    memo: NDArray[np.int64]  # a key, then a lower bound on its total, then a bit for "exact"
+    counters: NDArray[np.int64]
+    budget: int
+    order: NDArray[np.int16]  # readings; a set is a slice of its row
+    ends: NDArray[np.int16]  # where each part of the latest split ends in the next row of ``order``
+    keys: NDArray[np.int32]
+    bounds: NDArray[np.int32]
+    queue: NDArray[np.int64]  # each undecided variable under its lower bound, lowest first
+
+    @classmethod
+    def sized(cls, readings: int, budget: int = MAX_STATES) -> "Planner":
+        levels, values = MAX_VARIABLES + 2, np.zeros((readings, MAX_VARIABLES), np.int16)
+        return cls(
+            values=values,
+            words=values.view(np.uint64),
+            answers=np.empty(readings, np.int16),
+            costs=np.empty(MAX_VARIABLES, np.int64),
+            twins=np.empty(readings, np.int16),
+            needs=np.empty(readings, np.int32),
+            memo=np.empty(1 << max(_FIRST_MEMO_BITS, (2 * max(budget, readings)).bit_length()), np.int64),
+            counters=np.empty(3, np.int64),
+            budget=budget,
+            order=np.empty((levels, readings), np.int16),
+            ends=np.empty((levels, readings), np.int16),
+            keys=np.empty((levels, readings), np.int32),
+            bounds=np.empty((levels, readings), np.int32),
+            queue=np.empty((levels, MAX_VARIABLES), np.int64),
+        )
+
+
+@kernel
+def _slot(planner: Planner, key: int) -> int:
+    """Where the memo has ``key``, or would put it."""
+    mask = planner.counters[_MASK]
+    slot = key * 0x9E3779B1 >> 24 & mask
+    while planner.memo[slot] and planner.memo[slot] >> 32 != key:
+        slot = slot + 1 & mask
+    return int(slot)
+
+
+@kernel
+def _nonzero(word: np.uint64) -> int:
+    """A bit for each of a word's four values."""
+    return int(np.int64(((word + _LOW_BITS) & ~_LOW_BITS) * _GATHER >> np.uint64(60)))
+
+
+@kernel
+def _key_of(planner: Planner, level: int, start: int, stop: int) -> int:
+    """0 for a settled set."""
+    order, words, first = planner.order, planner.words, planner.order[level, start]
+    unsettled, a, b, c, d = False, np.uint64(0), np.uint64(0), np.uint64(0), np.uint64(0)
+    for index in range(start + 1, stop):
+        reading = np.uint16(order[level, index])
+        unsettled |= planner.answers[reading] != planner.answers[first]
+        a |= words[reading, 0] ^ words[first, 0]
+        b |= words[reading, 1] ^ words[first, 1]
+        c |= words[reading, 2] ^ words[first, 2]
+        d |= words[reading, 3] ^ words[first, 3]
+    if not unsettled:
+        return 0
+    undecided = _nonzero(a) | _nonzero(b) << 4 | _nonzero(c) << 8 | _nonzero(d) << 12
+    return int(np.int64(first) << MAX_VARIABLES | undecided)
+
+
+@kernel
+def _lower_bound(planner: Planner, level: int, start: int, stop: int, key: int) -> int:
+    """What the memo knows; or else each reading pays for what it needs, and at least for one query."""
+    known = planner.memo[_slot(planner, key)]
+    if known:
+        return int((known & 0xFFFFFFFF) >> 1)
+    undecided = rest = key & (1 << MAX_VARIABLES) - 1
+    cheapest, total = NO_CEILING, 0
+    while rest:
+        cheapest = min(cheapest, planner.costs[trailing_zeros(rest)])
+        rest &= rest - 1
+    for index in range(start, stop):
+        rest, own = planner.needs[np.uint16(planner.order[level, index])] & undecided, 0
+        while rest:
+            own += planner.costs[trailing_zeros(rest)]
+            rest &= rest - 1
+        total += max(own, cheapest)
+    return total
+
+
+@standalone_kernel
+def _split(planner: Planner, level: int, start: int, stop: int, variable: int) -> int:
+    """Sort a set by its replies to ``variable`` into the next level. Returns a lower bound on asking it."""
+    order, values, spare = planner.order, planner.values, MAX_VARIABLES + 1
+    bound, source, left, done, part = planner.costs[variable] * (stop - start), level, stop, start, 0
+    while done < stop:
+        reply, begin, kept = values[order[source, start], variable], done, start
+        for index in range(start, left):
+            reading = np.uint16(order[source, index])
+            same = values[reading, variable] == reply
+            order[level + 1, done] = order[spare, kept] = reading  # both, since a branch would cost more
+            done, kept = done + same, kept + (not same)
+        source, left = spare, kept
+        key = _key_of(planner, level + 1, begin, done)
+        lower = _lower_bound(planner, level + 1, begin, done, key) if key else 0
+        planner.ends[level, part], planner.keys[level, part], planner.bounds[level, part] = done, key, lower
+        bound, part = bound + lower, part + 1
+    return int(bound)
+
+
+@standalone_kernel
+def _total(planner: Planner, level: int, start: int, stop: int, key: int, among: int, ceiling: int) -> int:
+    """The least total of a set whose first query is ``among`` some variables, if that is below ``ceiling``.
+
+    Otherwise it is a lower bound, at least ``ceiling``. It means nothing once the memo is full.
+    """
+    undecided = key & (1 << MAX_VARIABLES) - 1
+    known = planner.memo[_slot(planner, key)]
+    unrestricted, floor = among & undecided == undecided, (known & 0xFFFFFFFF) >> 1
+    if unrestricted and (known & 1 or floor >= ceiling):
+        return int(floor)
+    planner.counters[_STATES] += 1 + (stop - start) // _READINGS_PER_STATE
+    queue, queued, rest = planner.queue, 0, undecided & among
+    while rest:
+        variable, place = trailing_zeros(rest), queued
+        entry = _split(planner, level, start, stop, variable) * MAX_VARIABLES + variable
+        while place and queue[level, place - 1] > entry:
+            queue[level, place], place = queue[level, place - 1], place - 1
+        queue[level, place], queued, rest = entry, queued + 1, rest & rest - 1
+    least = NO_CEILING
+    for place in range(queued):
+        total, variable = divmod(queue[level, place], MAX_VARIABLES)
+        to_beat, begin, part = min(least, ceiling), start, 0
+        if total < to_beat:
+            total = _split(planner, level, start, stop, variable)
+        while begin < stop and total < to_beat:
+            end, part_key = np.int64(planner.ends[level, part]), np.int64(planner.keys[level, part])
+            if part_key:
+                total -= planner.bounds[level, part]
+                total += _total(planner, level + 1, begin, end, part_key, part_key, to_beat - total)
+                if planner.counters[_STATES] > planner.counters[_LIMIT]:
+                    return NO_CEILING
+            begin, part = end, part + 1
+        least = min(least, total)
+    if unrestricted:
+        planner.memo[_slot(planner, key)] = key << 32 | least << 1 | (least < ceiling)
+    return int(least)
+
+
+@kernel
+def _twin(planner: Planner, reading: int, mask: int) -> int:
+    """The first reading seen that has the same values. The memo, not yet in use, is the hash table."""
+    words, digest = planner.words, np.uint64(0)
+    for word in range(_WORDS):
+        digest = (digest + words[reading, word]) * np.uint64(0x9E3779B97F4A7C15)
+        digest ^= digest >> np.uint64(32)
+    slot = np.int64(digest >> np.uint64(16)) & mask
+    while planner.memo[slot]:
+        other, differences = planner.memo[slot] - 1, np.uint64(0)
+        for word in range(_WORDS):
+            differences |= words[other, word] ^ words[reading, word]
+        if not differences:
+            return int(other)
+        slot = slot + 1 & mask
+    planner.memo[slot] = reading + 1
+    return reading
+
+
+@kernel
+def find_twins(planner: Planner, readings: int) -> None:
+    """Set ``planner.twins`` for the readings taken in."""
+    twins, mask = planner.twins, 1
+    while mask < 2 * readings:
+        mask = 2 * mask + 1
+    for slot in range(mask + 1):
+        planner.memo[slot] = 0
+    for reading in range(readings):
+        twins[reading] = _twin(planner, reading, mask)
+
+
+@kernel
+def _find_needs(planner: Planner, readings: int, variable: int) -> None:
+    """A reading needs a variable if it differs only there from a reading with another answer."""
+    needs, answers, twins, kept = planner.needs, planner.answers, planner.twins, planner.order[1]
+    for reading in range(readings):
+        kept[reading], planner.values[reading, variable] = planner.values[reading, variable], 0
+    find_twins(planner, readings)
+    for reading in range(readings):
+        needs[twins[reading]] |= (answers[twins[reading]] != answers[reading]) << variable
+    for reading in range(readings):
+        needs[reading] |= needs[twins[reading]] & 1 << variable
+        planner.values[reading, variable] = kept[reading]
+
+
+@kernel
+def take_in(values: NDArray, answers: NDArray, variables: int, planner: Planner) -> None:
+    for reading in range(len(answers)):
+        for variable in range(MAX_VARIABLES):
+            planner.values[reading, variable] = values[variable, reading] if variable < variables else 0
+        planner.answers[reading], planner.order[0, reading] = answers[reading], reading
+        planner.needs[reading] = 0
+
+
+@kernel
+def _grow_memo(planner: Planner) -> None:
+    grown = planner.counters[_MASK] + 1 << _MEMO_GROWTH_BITS
+    size = min(max(grown, 1 << _FIRST_MEMO_BITS), len(planner.memo))
+    for slot in range(size):
+        planner.memo[slot] = 0
+    planner.counters[_MASK], planner.counters[_STATES] = size - 1, 0
+    planner.counters[_LIMIT] = min(size // 2, planner.budget)
+
+
+@standalone_kernel
+def _load(values: NDArray, answers: NDArray, variables: int, costs: NDArray, planner: Planner) -> int:
+    """Get ready for a story, and return the key of all its readings."""
+    for variable in range(variables):
+        planner.costs[variable] = costs[variable]
+    take_in(values, answers, variables, planner)
+    key = _key_of(planner, 0, 0, len(answers))
+    if key:
+        for variable in range(variables):
+            if key >> variable & 1:
+                _find_needs(planner, len(answers), variable)
+        planner.counters[_MASK] = 0
+        _grow_memo(planner)
+    return key
+
+
+@standalone_kernel
+def _solve(planner: Planner, size: int, key: int, among: int, ceiling: int) -> int:
+    """``_total`` of the set at the start of level 0, with a memo that grows as far as the budget allows."""
+    while key:
+        total = _total(planner, np.int64(0), np.int64(0), size, key, among, np.int64(ceiling))
+        if planner.counters[_STATES] <= planner.counters[_LIMIT]:
+            return total
+        if planner.counters[_LIMIT] == planner.budget:
+            return OVER_BUDGET
+        _grow_memo(planner)
+    return 0
+
+
+@kernel
+def least_total(
+    values: NDArray, answers: NDArray, variables: int, costs: NDArray, planner: Planner, ceiling: int
+) -> int:
+    """The least cost times the number of readings, or ``OVER_BUDGET``.
+
+    A result of ``ceiling`` or more is only a lower bound, which is much quicker to find.
+    Shapes: ``values[variable, reading]``, ``answers[reading]`` and ``costs[variable]``.
+    """
+    key = _load(values, answers, variables, costs, planner)
+    return _solve(planner, len(answers), key, key, np.int64(ceiling))
+
+
+@kernel
+def fill_totals(
+    values: NDArray, answers: NDArray, variables: int, costs: NDArray, planner: Planner, totals: NDArray
+) -> int:
+    """Set each variable's total if it is asked first, and return the least total, or ``OVER_BUDGET``."""
+    key, size = _load(values, answers, variables, costs, planner), len(answers)
+    least = _solve(planner, size, key, key, np.int64(NO_CEILING))
+    for variable in range(variables):
+        totals[variable] = least + costs[variable] * size
+        if least != OVER_BUDGET and key >> variable & 1:
+            totals[variable] = _solve(planner, size, key, 1 << variable, np.int64(NO_CEILING))
+            least = min(least, totals[variable])
+    return least
+
+
+@kernel
+def fill_best(
+    values: NDArray,
+    answers: NDArray,
+    variables: int,
+    costs: NDArray,
+    truth: NDArray,
+    planner: Planner,
+    table: NDArray,
+) -> int:
+    """Set ``table[revealed]`` to the best queries, wherever they lead under ``truth``, and to 0 elsewhere.
+
+    Returns the least total at the start, or ``OVER_BUDGET``.
+    """
+    _load(values, answers, variables, costs, planner)
+    for revealed in range(1 << variables):
+        table[revealed] = revealed == 0  # until its turn, a state's entry says whether it is reached
+    untrue, at_start = planner.keys[MAX_VARIABLES + 1], 0
+    for reading in range(len(answers)):
+        untrue[reading] = 0
+        for variable in range(variables):
+            untrue[reading] |= (values[variable, reading] != truth[variable]) << variable
+    for revealed in range(1 << variables):
+        if not table[revealed]:
+            continue
+        size = 0
+        for reading in range(len(answers)):
+            planner.order[0, size] = reading
+            size += not untrue[reading] & revealed
+        key, table[revealed] = _key_of(planner, 0, 0, size), 0
+        least = _solve(planner, size, key, key, np.int64(NO_CEILING))
+        at_start = at_start if revealed else least
+        for variable in range(variables):
+            if key >> variable & 1:
+                total = _solve(planner, size, key, 1 << variable, least + 1)
+                if min(total, least) == OVER_BUDGET:
+                    return OVER_BUDGET
+                if total == least:
+                    table[revealed] |= 1 << variable
+                    table[revealed | 1 << variable] = 1
+    return at_start

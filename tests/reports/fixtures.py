@@ -7,9 +7,14 @@ import json
 import yaml
 from typer.testing import CliRunner
 
+from qraq.api import solution_of
 from qraq.cli.main import app
-from qraq.episodes.metrics import METRICS
+from qraq.episodes.metrics import METRICS, score_episodes
+from qraq.episodes.rules import Rewards
+from qraq.episodes.single import Game, SingleEpisode
 from qraq.runs.identity import notable, settings
+from qraq.story.files import fingerprint
+from qraq.story.typed import read_any
 from tests.helpers import ROOT
 
 STORED = ROOT / "tests" / "stored"
@@ -57,3 +62,33 @@ def qraq(*arguments, typed=None):
 
 def rows_of(*arguments):
     return list(csv.DictReader(io.StringIO(qraq(*arguments, "--format", "csv"))))
+
+
+# Either query settles it, so the least cost is 1 and asking $a has a regret of 3.
+DEAR = {
+    "context": ["Ada is in the hall.", "Ben is in the hall."],
+    "events": ["$a goes from the hall to the attic.", "$b goes from the hall to the study."],
+    "question": "Where is Ada?",
+    "truth": {"$a": "Ada", "$b": "Ben"},
+    "costs": {"$a": 4},
+}
+
+
+def scripted(folder, scripts, problem=DEAR, samples=1, seed=0):
+    """An evaluation of one problem many times over. A script's words are moves; ? is unreadable."""
+    records = [problem | {"id": f"p{number}\x1b[2J"} for number in range(len(scripts) // samples)]
+    file, episodes = folder.with_suffix(".jsonl"), []
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text("".join(json.dumps(record) + "\n" for record in records))
+    for number, script in enumerate(scripts):
+        episodes.append(episode := SingleEpisode(Game.of(solution_of(records[number // samples])), Rewards()))
+        for word in script.split():
+            episode.waste_turn() if word == "?" else (episode.query if "$" in word else episode.answer)(word)
+        if not episode.done:
+            episode.give_up()
+    metrics, lines = score_episodes(episodes, samples)
+    metrics |= {"model": "script", "data": "p", "seed": seed, "samples": samples, "reference": {}}
+    config = {"agent": "script", "problems": str(file), "limit": None}
+    write_run(folder, config, metrics | {"fingerprint": fingerprint(read_any(file))})
+    (folder / "trajectories.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return folder

@@ -1,46 +1,66 @@
 """The table that closes a run."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-
 from qraq.episodes.metrics import METRICS
-from qraq.reports.formats import percent
+from qraq.errors import printable
+from qraq.reports.formats import aligned, cell, percent
 
-HEADINGS = dict(zip(METRICS, ("answers", "trajectories", "complete", "queries"), strict=True))
+_HEADINGS = dict(zip(METRICS, ("answers", "accurate", "complete", "queries"), strict=True))
+_HEADINGS |= {"efficiency": "efficiency", "mean_queries": "asked", "mean_cost": "cost"}
+_OF_REPLIES = {
+    "replies": "replies",
+    "unreadable_replies": "unreadable",
+    "replies_cut_short": "cut short",
+    "context_too_long": "dialogues too long for its context",
+    "prompt_tokens": "prompt tokens",
+    "completion_tokens": "completion tokens",
+}
 
 
-def _percent(share: float | None) -> str:
-    return "-" if share is None else percent(share)
+def _grid(metrics: dict[str, Any]) -> list[list[str]]:
+    names = [name for name in _HEADINGS if name in metrics]  # a run of 0.2.0 has no efficiency
+    parts = [(metrics["model"], metrics)]
+    parts += [(f"  depth {depth}", part) for depth, part in metrics["by_depth"].items()]
+    parts += [(f"  on {name}", part) for name, part in metrics.get("also_test", {}).items()]
+    own, *others = (
+        [printable(label), *(cell(name, part.get(name)) for name in names)]
+        for label, part in (*parts, *metrics["reference"].items())
+    )
+    intervals = ("-".join(map(percent, metrics["intervals"].get(name) or [])) for name in names)
+    return [["agent", *map(_HEADINGS.__getitem__, names)], own, ["  95% interval", *intervals], *others]
 
 
-def _cells(metrics: dict[str, Any]) -> list[str]:
-    return [*(_percent(metrics[name]) for name in METRICS), f"{metrics['mean_queries']:.2f}"]
+def _counted(counts: dict[str, int | None]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count is not None)
+
+
+def _remarks(metrics: dict[str, Any]) -> Iterator[str]:
+    for heading in ("verdicts", "endings"):
+        if counts := _counted({name: count or None for name, count in metrics.get(heading, {}).items()}):
+            yield f"{heading.capitalize()}: {counts}."
+    if unplanned := metrics.get("unplanned"):
+        yield f"Unplanned, and so left out of efficiency: {unplanned:,} past the planner's budget."
+    if "replies" in metrics:
+        yield f"The model: {_counted({words: metrics.get(name) for name, words in _OF_REPLIES.items()})}."
+    if parent := metrics.get("init_from"):
+        yield "It started from {path} ({model} on {data}).".format_map(parent)
+    if metrics.get("saw_labels"):
+        yield "It saw the oracle's labels in training."
+    yield from metrics.get("notes", [])
 
 
 def print_results(metrics: dict[str, Any], folder: str) -> None:
     kind = "validation problems" if metrics.get("split") == "validation" else "problems"
-    table = Table(title=f"{metrics['data']}: {metrics['problems']:,} {kind}, % correct", box=box.SIMPLE)
-    table.add_column("agent", overflow="fold")
-    for heading in (*HEADINGS.values(), "asked"):
-        table.add_column(heading, justify="right", no_wrap=True)
-    table.add_row(metrics["model"], *_cells(metrics), style="bold")
-    intervals = (metrics["intervals"][name] or [] for name in METRICS)
-    table.add_row("  95% interval", *("-".join(map(_percent, ends)) or "-" for ends in intervals))
-    for depth, part in metrics["by_depth"].items():
-        table.add_row(f"  depth {depth}", *_cells(part))
-    for name, part in metrics.get("also_test", {}).items():
-        table.add_row(f"  on {name}", *_cells(part))
-    table.add_section()
-    for name, reference in metrics["reference"].items():
-        table.add_row(name, *_cells(reference))
-    console = Console(markup=False, highlight=False, emoji=False)
-    console.print(table)
-    if "unreadable_replies" in metrics:
-        tokens = f"{metrics['prompt_tokens']} prompt and {metrics['completion_tokens']} completion tokens"
-        console.print(
-            f"{metrics['unreadable_replies']} of {metrics['replies']} replies were unreadable; {tokens}."
-        )
-    console.print(f"Results are in {folder}", soft_wrap=True)
+    samples = f", {metrics['samples']} samples of each" if metrics.get("samples", 1) > 1 else ""
+    title = f"{metrics['data']}: {metrics['problems']:,} {kind}{samples}; in %, but for asked and cost"
+    lines = [
+        "",
+        title,
+        "",
+        aligned(_grid(metrics), str.rjust),
+        *_remarks(metrics),
+        f"Results are in {folder}",
+    ]
+    print(printable("\n".join(lines)))

@@ -4,18 +4,25 @@ from typing import Any
 
 from qraq.episodes.metrics import METRICS
 from qraq.errors import QraqError
+from qraq.oracle.verdicts import ENDINGS, VERDICTS
 
 SECTIONS = {
     "Validation": [f"val/{name}" for name in (*METRICS, "return", "mean_queries")],
     "Completeness by depth": [f"val_completeness/depth_{depth}" for depth in range(10)],
     "Training": ["query_reward", "train/loss", "train/return", "train/entropy", "decisions_per_second"],
 }
+TEST_BARS = {
+    "Metrics": [f"test/{name}" for name in ("efficiency", *METRICS)],
+    "Asking": ["test/mean_cost", "test/mean_queries"],
+    "Verdicts": [f"test_verdicts/{name}" for name in VERDICTS],
+    "Endings": [f"test_endings/{name}" for name in ENDINGS],
+}
 
 
 def workspace(entity: str, project: str) -> Any:
     try:
         from wandb_workspaces import workspaces
-        from wandb_workspaces.reports.v2 import LinePlot
+        from wandb_workspaces.reports.v2 import BarPlot, LinePlot
     except ImportError:
         raise QraqError('qraq dashboard needs the dashboard extra: pip install ".[dashboard]"') from None
     sections = [
@@ -24,6 +31,8 @@ def workspace(entity: str, project: str) -> Any:
         )
         for name, keys in SECTIONS.items()
     ]
+    bars = [BarPlot(title=title, metrics=list(keys)) for title, keys in TEST_BARS.items()]
+    sections.append(workspaces.Section(name="Test", panels=bars, is_open=True))
     return workspaces.Workspace(entity=entity, project=project, name="qraq", sections=sections)
 
 

@@ -12,7 +12,7 @@ from qraq.episodes.metrics import METRICS
 from qraq.errors import printable, unknown_choice
 
 Row = dict[str, Any]
-SHARES = (*METRICS, "efficiency", "follow_efficiency", "share", "loss")  # shown in percent
+SHARES = (*METRICS, "efficiency", "follow_efficiency", "loss")  # shown in percent
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
 _LATEX |= {character: "\\" + character for character in "&%$#_{}"}
@@ -45,10 +45,15 @@ def _grid(rows: list[Row]) -> list[list[str]]:
     return [headings, *([cell(name, row[name], row.get(f"{name}_std")) for name in names] for row in rows)]
 
 
+def aligned(grid: list[list[str]], justify: Callable[[str, int], str] = str.ljust) -> str:
+    """Columns of plain text. The first is always flush left."""
+    first, *widths = (max(map(len, column)) for column in zip(*grid, strict=True))
+    lines = ("  ".join([name.ljust(first), *map(justify, cells, widths)]) for name, *cells in grid)
+    return "".join(line.rstrip() + "\n" for line in lines)
+
+
 def as_terminal(rows: list[Row]) -> str:
-    grid = _grid(rows)
-    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    return "".join("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in grid)
+    return aligned(_grid(rows))
 
 
 def as_markdown(rows: list[Row]) -> str:

@@ -26,6 +26,11 @@ class Run(NamedTuple):
     weights: str | None  # tells apart the checkpoints that were evaluated, or started from
     is_transfer: bool = False  # a result of ``also_test``, which has no curves or trajectories
 
+    @property
+    def samples(self) -> int:
+        """How many times it played each problem."""
+        return int(self.metrics.get("samples", 1))
+
 
 class Group(NamedTuple):
     label: dict[str, str]  # model, data, recipe and variant

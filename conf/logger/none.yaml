@@ -1,1 +1,1 @@
-enabled: false
+{}

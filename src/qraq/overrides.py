@@ -1,8 +1,21 @@
 """Reading Hydra's overrides."""
 
 from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from qraq.errors import QraqError
 
 
 def by_key(overrides: Iterable[str]) -> dict[str, str]:
     """``["+a.b=1"]`` as ``{"a.b": "1"}``."""
     return {key.lstrip("+"): value for key, _, value in (override.partition("=") for override in overrides)}
+
+
+def unknown_key(key: str, real: Iterable[str]) -> QraqError:
+    def likeness(other: str) -> float:
+        last = SequenceMatcher(None, key.split(".")[-1], other.split(".")[-1]).ratio()
+        return 2 * last + SequenceMatcher(None, key, other).ratio()
+
+    nearest = max(real, key=likeness, default=None)
+    hint = f" The nearest real key is {nearest}." if nearest else ""
+    return QraqError(f"{key}: nothing in this run reads such a setting.{hint}")

@@ -1,58 +1,107 @@
-"""What all ways of learning share: playing, validating, and the optimiser's schedule."""
+"""What all ways of learning share: playing, logging, saving, and the optimiser's schedule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import nullcontext
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Self
 
 import pytorch_lightning as pl
 import torch
 from torch import Tensor
 
+from qraq.agents.muon import Muon
+from qraq.agents.serialization import FORMAT_VERSION, read_checkpoint
+from qraq.agents.tally import Tally
+from qraq.building import Recorded, construct, instantiate
 from qraq.episodes.batch import Batch, Observation
+from qraq.episodes.evaluation import evaluate
 from qraq.episodes.loop import Played, judge, play
-from qraq.episodes.metrics import Outcome, summarise
+from qraq.episodes.metrics import METRICS, summarise
 from qraq.episodes.rules import Rewards
-from qraq.errors import require
+from qraq.episodes.single import Outcome
+from qraq.errors import QraqError, require
 from qraq.networks.base import MASKED, Network, Scores, log_softmax, mask
+from qraq.oracle.solution import Solution
 from qraq.simulator.stream import derive_seed
 from qraq.story.vocabulary import Vocabulary
 
-_WARM_UP = 0.02  # share of training over which the learning rate rises
 _FINAL_RATE = 0.01
 
 
 @dataclass(frozen=True)
 class Plan:
-    """How an agent is to be trained. One that only plays needs none."""
+    """How an agent is to be trained."""
 
-    optimizer: Callable[..., torch.optim.Optimizer]
-    steps: int
+    optimizer: Callable[..., torch.optim.Optimizer] = Muon
+    config: dict[str, Any] | None = None  # the run's, for its checkpoints; a script's are self-described
     seed: int = 0
-    lr_decay: float = 0.0
+    lr_warm_up: float = 0.02
+    lr_decay: float = 0.6
+    pretrain: bool = False  # whether the network first learns from unlabelled sentences
     fixed_shapes: bool = False
     compile: bool = False
+    steps: int = 1  # the DataModule decides
 
     def __post_init__(self) -> None:
-        require(0 <= self.lr_decay <= 1, "lr_decay", "must be from 0 to 1.")
+        for name in ("lr_warm_up", "lr_decay"):
+            require(0 <= getattr(self, name) <= 1, name, "must be from 0 to 1.")
+
+    def rate(self, step: int) -> float:
+        """A short rise, a plateau, then a fall to near zero. With no ``lr_decay``, a constant."""
+        if not self.lr_decay:
+            return 1.0
+        rise = (step + 1) / (self.lr_warm_up * self.steps or 1)
+        return min(rise, max((1 - step / self.steps) / self.lr_decay, _FINAL_RATE), 1.0)
 
 
-class Agent(pl.LightningModule):
+class Agent(Recorded, pl.LightningModule):
     """A subclass gives ``loss``, and ``act`` if it does not simply take the highest score."""
 
+    objective = "val/return"  # what picks the best checkpoint; higher is better
+    saw_labels: bool | None = None  # whether the oracle's labels shaped these weights, if that is known
+    needs_plans = False  # whether training batches must have ``best``
     progress: Tensor
     query_reward: Tensor
-    plan: Plan
 
-    def __init__(self, network: Network, rewards: Rewards) -> None:
+    def __init__(self, network: Network, rewards: Rewards = Rewards()) -> None:  # noqa: B008
         super().__init__()
         self.network, self.rewards = network, rewards
         # Tensors, so that checkpoints keep them and a compiled step sees them change.
         self.register_buffer("progress", torch.zeros(()))
         self.register_buffer("query_reward", torch.tensor(float(rewards.query)))
+        self.plan, self.tally = Plan(), Tally()
         self.step = 0  # batches trained on
-        self.validation: dict[str, Any] = {}
+        self.warm = False  # true until a curriculum switches to the run's own reward
+        self.row: dict[str, Any] = {}  # the latest validation, as in curves.csv
         self._outcomes: list[Outcome] = []
+
+    @classmethod
+    def from_config(
+        cls, config: dict[str, Any], vocabulary: Vocabulary, trust: Collection[str] | None = None
+    ) -> Self:
+        """The agent that a config's ``model`` and ``reward`` describe."""
+        model, reward = config["model"], config["reward"] or {}
+        rewards = construct("reward", Rewards, {k: v for k, v in reward.items() if k != "curriculum"})
+        network = instantiate("model.network", model["network"], Network, vocabulary, trust=trust)
+        return instantiate("model.learner", model["learner"], cls, network, rewards, trust=trust)
+
+    @classmethod
+    def load_from_checkpoint(  # type: ignore[override]
+        cls, checkpoint_path: str | Path, map_location: Any = "cpu", trust: Collection[str] = ()
+    ) -> Self:
+        """Lightning's cannot build the network, and would not check what the file asks it to import."""
+        checkpoint = read_checkpoint(checkpoint_path)
+        try:
+            header = checkpoint["qraq"]
+            agent = cls.from_config(header["config"], Vocabulary(**header["vocabulary"]), trust)
+            agent.load_state_dict(checkpoint["state_dict"])
+        except QraqError as error:
+            raise QraqError(f"{checkpoint_path}: {error}") from None
+        except (AttributeError, KeyError, TypeError, RuntimeError):
+            raise QraqError(f"{checkpoint_path}: its weights do not fit the network that it names.") from None
+        agent.saw_labels = header.get("saw_labels", agent.saw_labels)
+        return agent.to(map_location)
 
     @property
     def known_words(self) -> Vocabulary | None:
@@ -103,52 +152,115 @@ class Agent(pl.LightningModule):
         played = play(batch, policy, self.plan.fixed_shapes)
         return played, Scores(*[torch.cat([turn[head] for turn in turns]) for head in range(3)])
 
-    def training_step(self, batch: Batch, index: int) -> dict[str, Any]:
-        loss, figures = self._loss(batch)
-        return {"loss": loss, "figures": figures}
-
-    def on_fit_start(self) -> None:
-        self._loss = torch.compile(self.loss, mode="reduce-overhead") if self.plan.compile else self.loss
-        if self.device.type == "cuda":
-            torch.cuda.manual_seed(derive_seed("device", self.plan.seed, self.global_rank, self.step))
-
-    def on_train_batch_start(self, batch: Batch, index: int) -> None:
-        """Everything that varies is a function of the step, so a resumed run needs no more than that."""
-        step = self.step
-        torch.default_generator.manual_seed(derive_seed("step", self.plan.seed, self.global_rank, step))
-        self.progress.fill_(step / self.plan.steps)
-        rate = learning_rate_factor(step, self.plan.steps, self.plan.lr_decay)
-        for group in self.trainer.optimizers[0].param_groups:
-            group["lr"] = rate * group.setdefault("initial_lr", group["lr"])
-
-    def on_train_batch_end(self, outputs: Any, batch: Batch, index: int) -> None:
-        self.step += 1
-
-    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint["global_step"] = self.step
-
-    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        self.step = checkpoint["global_step"]
+    def setup(self, stage: str) -> None:
+        precision = self.trainer.precision
+        require(precision == "32-true", "trainer.precision", f"the agents need 32-true, not {precision}.")
+        self.data: Any = self.trainer.datamodule  # type: ignore[attr-defined]
+        require(hasattr(self.data, "schedule"), "datamodule", "must be a qraq.training.data.QraqData.")
+        if stage == "fit":
+            self.tally.start()
+            self.plan = replace(self.plan, steps=self.data.schedule.steps)
+            if self.plan.pretrain and not self.step:
+                self.network.pretrain(self.data.sentences())
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         return self.plan.optimizer(self.parameters())
+
+    def on_train_start(self) -> None:
+        self._compiled = torch.compile(self.loss, mode="reduce-overhead") if self.plan.compile else None
+        if self.device.type == "cuda":
+            torch.cuda.manual_seed(derive_seed("device", self.plan.seed, self.global_rank, self.step))
+        self._set_learning_rate()
+
+    def on_train_epoch_start(self) -> None:
+        self.tally.wait()
+
+    def on_train_batch_start(self, batch: Batch, index: int) -> None:
+        """Everything that varies is a function of the step, so a resumed run needs no more than that."""
+        self.tally.work()
+        torch.default_generator.manual_seed(derive_seed("step", self.plan.seed, self.global_rank, self.step))
+        self.progress.fill_(self.step / self.plan.steps)
+
+    def training_step(self, batch: Batch, index: int) -> dict[str, Any]:
+        # The last batch may be short, and is not worth a second compilation.
+        compiled = self._compiled if self.step + 1 < self.plan.steps else None
+        loss, figures = (compiled or self.loss)(batch)
+        return {"loss": loss, "figures": figures}
+
+    def on_train_batch_end(self, outputs: Any, batch: Batch, index: int) -> None:
+        self.tally.add({"loss": outputs["loss"], **outputs["figures"]})
+        self.step += 1
+        self.trainer.should_stop |= self.step >= self.plan.steps
+        self._set_learning_rate()
+
+    def _set_learning_rate(self) -> None:
+        for group in self.trainer.optimizers[0].param_groups:
+            group["lr"] = self.plan.rate(self.step) * group.setdefault("initial_lr", group["lr"])
 
     def validation_step(self, batch: Batch, index: int) -> None:
         self._outcomes.append(judge(batch, self.play(batch))[0])
 
     def on_validation_epoch_end(self) -> None:
-        summary, self._outcomes = summarise(self._outcomes), []
-        for_queries = float(self.query_reward) * summary["mean_queries"]
-        summary["return"] = self.rewards.for_answer(summary["answer_accuracy"]) + for_queries
         # Every rank plays the whole set, and takes one rank's word, so all decide alike from it.
-        self.validation = self.trainer.strategy.broadcast(summary)
+        summary, self._outcomes = self.trainer.strategy.broadcast(summarise(self._outcomes)), []
+        query_reward = round(float(self.query_reward), 6)
+        summary["return"] = self.rewards.total(summary["answer_accuracy"], summary["mean_cost"], query_reward)
+        counters, means = self.tally.close_round(self.all_gather)
+        by_depth = summary["by_depth"].items()
+        self.row = {
+            "episodes": self.data.schedule.all_episodes_by(self.step),
+            **counters,
+            "query_reward": query_reward,
+            "switched": int(not self.warm),
+            **{f"train/{name}": mean for name, mean in means.items()},
+            **{f"val/{name}": summary[name] for name in (*METRICS, "return", "mean_queries")},
+            **{f"val_completeness/depth_{d}": part["trajectory_completeness"] for d, part in by_depth},
+        }
+        self._log_exactly(self.row)
+
+    def test_step(self, solutions: list[Solution], index: int) -> None:
+        """The one batch is the whole test set. ``tested`` keeps its metrics and trajectories."""
+        self.tested = evaluate(self.play, solutions, self.known_words)
+        self._log_exactly(headlines(self.tested[0]))
+
+    def _log_exactly(self, figures: dict[str, Any]) -> None:
+        """Lightning would round a plain number to single precision. These stay on the CPU."""
+        known = {name: value for name, value in figures.items() if value is not None}
+        self.log_dict({name: torch.tensor(v, dtype=torch.float64) for name, v in known.items()}, batch_size=1)
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self.tally.catch_up(self.all_gather)
+        checkpoint["global_step"], checkpoint["tally"] = self.step, self.tally.state
+        checkpoint["qraq"] = {
+            "format_version": FORMAT_VERSION,
+            "config": self.plan.config or self._own_config(),
+            "vocabulary": asdict(self.network.vocabulary),
+            "saw_labels": self.saw_labels,
+        }
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self.step = checkpoint.get("global_step", 0)
+        self.tally.state |= checkpoint.get("tally", {})
+        self.saw_labels = checkpoint["qraq"].get("saw_labels", self.saw_labels)
+
+    def _own_config(self) -> dict[str, Any]:
+        name = f"{type(self.network).__name__}-{type(self).__name__}"
+        return {
+            "model": {"name": name, "network": self.network.node, "learner": self.node},
+            "reward": asdict(self.rewards),
+            "data": asdict(self.data.spec),
+            "recipe": "script",
+            "seed": self.data.seed,
+        }
 
 
-def learning_rate_factor(step: int, steps: int, decay: float) -> float:
-    """A short rise, a plateau, then a fall to near zero over the last ``decay`` of the run. 0 is constant."""
-    if not decay:
-        return 1.0
-    return min((step + 1) / (_WARM_UP * steps), max((1 - step / steps) / decay, _FINAL_RATE), 1.0)
+def headlines(metrics: dict[str, Any], section: str = "test") -> dict[str, float]:
+    """A test's figures under the names that loggers get."""
+    names = (*METRICS, "efficiency", "mean_queries", "mean_cost")
+    figures = {f"{section}/{name}": metrics[name] for name in names if metrics.get(name) is not None}
+    for kind in ("verdicts", "endings"):
+        figures |= {f"{section}_{kind}/{name}": count for name, count in metrics.get(kind, {}).items()}
+    return figures
 
 
 def query_scores(scores: Scores) -> Tensor:

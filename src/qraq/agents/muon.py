@@ -10,6 +10,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from qraq.errors import require
+
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 _ITERATIONS = 5
 _MOMENTUM = 0.95
@@ -38,6 +40,7 @@ class Muon(torch.optim.AdamW):
         matrix_lr: float = 0.02,
         weight_decay: float = 0.02,
     ) -> None:
+        require(matrix_lr >= 0, "optimizer.matrix_lr", "must be at least 0.")
         others: list[Tensor] = []
         by_shape: dict[torch.Size, list[Tensor]] = {}
         for weights in parameters:
@@ -47,6 +50,8 @@ class Muon(torch.optim.AdamW):
         super().__init__(
             [{"params": others}, *groups], lr, (0.9, 0.99), weight_decay=weight_decay, fused=True
         )
+        # Fused AdamW tells a GradScaler that it unscales, and skips bad steps, itself. The matrices do not.
+        self._step_supports_amp_scaling = False
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         loss = closure() if closure else None

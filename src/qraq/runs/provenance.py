@@ -8,8 +8,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from qraq.paths import CONF, PACKAGE
 
 
@@ -35,13 +33,6 @@ def commit() -> str | None:
     return None
 
 
-def provenance(config: dict[str, Any]) -> dict[str, Any]:
-    trainer = config["trainer"]
-    on_cuda = trainer["accelerator"] != "cpu" and torch.cuda.is_available()
-    device = torch.cuda.get_device_name() if on_cuda else _processor()
-    count = trainer["devices"] * (1 if on_cuda else config["threads"])
-    return {
-        "hardware": f"{count} x {device}" + ("" if on_cuda else " core"),
-        "commit": commit(),
-        "version": version("qraq"),
-    }
+def provenance(devices: int, threads: int, gpu: str | None) -> dict[str, Any]:
+    hardware = f"{devices} x {gpu}" if gpu else f"{devices * threads} x {_processor()} core"
+    return {"hardware": hardware, "commit": commit(), "version": version("qraq")}

@@ -1,33 +1,45 @@
-"""Logging to wandb: online when a key is set, otherwise offline, and never with a prompt."""
+"""A wandb run: online when a key is set, otherwise offline, and never with a prompt."""
 
+import netrc
 import os
 import shlex
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
+from urllib.parse import urlsplit
 
-import pytorch_lightning as pl
-from pytorch_lightning.loggers import WandbLogger
-
-from qraq.episodes.evaluation import Trajectory
-from qraq.episodes.metrics import METRICS
-from qraq.errors import QraqError, unknown_choice
+from qraq.building import construct
+from qraq.episodes.single import Trajectory
+from qraq.errors import QraqError, printable, unknown_choice
 from qraq.oracle.solution import Solution
-from qraq.training.history import History
+from qraq.runs.curves import read_curves
+from qraq.runs.folder import Run
+from qraq.runs.identity import settings
+from qraq.saving import save
 
-_DIALOGUES = 30
+DIALOGUES = 30
 _MODES = ("online", "offline", "disabled")
 
 
-def has_key() -> bool:
-    import wandb
-    from wandb.sdk.lib.wbauth import read_netrc_auth
+def title(config: dict[str, Any]) -> str:
+    return printable(f"{config['model']['name']}-{config['data']['name']}-seed{config['seed']}")
 
-    settings = wandb.setup().settings
-    return bool(settings.api_key or settings.identity_token_file or read_netrc_auth(host=settings.base_url))
+
+def has_key() -> bool:
+    """``wandb.login`` would call the server, and rewrite the user's settings."""
+    import wandb
+
+    own = wandb.setup().settings
+    # Keys for the hosted service are filed under its older name too.
+    hosts = [urlsplit(own.base_url).netloc, *["api.wandb.ai"] * (own.base_url == wandb.Settings().base_url)]
+    for file in [os.environ["NETRC"]] if "NETRC" in os.environ else ["~/.netrc", "~/_netrc"]:
+        with suppress(OSError, netrc.NetrcParseError):
+            if any(map(netrc.netrc(str(Path(file).expanduser())).authenticators, hosts)):
+                return True
+    return bool(own.api_key or own.identity_token_file)
 
 
 def choose_mode(asked: str | None) -> str:
@@ -40,57 +52,50 @@ def choose_mode(asked: str | None) -> str:
 
 
 @contextmanager
-def wandb_run(config: dict[str, Any], run_id: str, name: str) -> Iterator[WandbLogger | None]:
-    """One wandb run, which shows as failed if the block raises."""
-    options = config["logger"]
-    if not options["enabled"]:
-        yield None
-        return
-    folder = Path(config["run_dir"]).resolve()
-    inside = str(folder / "wandb")
+def wandb_run(options: dict[str, Any], run: Run, name: str, config: dict[str, Any]) -> Iterator[Any]:
+    """``options`` are for ``wandb.init``. The run shows as failed if the block raises."""
+    inside = run.folder.resolve() / "wandb"
     # wandb reads these from the environment alone, and would otherwise write under the home folder.
-    environment = {"WANDB_CACHE_DIR": inside, "WANDB_DATA_DIR": inside, "WANDB_ERROR_REPORTING": "false"}
-    with patch.dict(os.environ, environment):
-        import wandb
+    ours = {"WANDB_CACHE_DIR": str(inside), "WANDB_DATA_DIR": str(inside), "WANDB_ERROR_REPORTING": "false"}
+    before, status = {key: os.environ[key] for key in ours if key in os.environ}, 1
+    os.environ.update(ours)
+    import wandb
 
-        status = 1
+    try:
+        mode, swept = choose_mode(options.get("mode")), "WANDB_SWEEP_ID" in os.environ
+        fields = {"dir": inside.parent, "id": None if swept else run.id, "name": name, "resume": "allow"}
+        # A sweep locks each key that it sets, so its `model=impRL` would replace that whole section.
+        fields["config"] = settings(config) if swept else config
+        fields["settings"] = wandb.Settings(silent=mode != "online", console="off")
+        fields |= {key: value for key, value in options.items() if value is not None} | {"mode": mode}
+        tracked = construct("logger.wandb", wandb.init, fields)
+        tracked.define_metric("episodes")
+        tracked.define_metric("*", step_metric="episodes")
+        if mode == "offline":
+            sync = f"wandb sync {shlex.quote(str(inside))}/offline-run-*"
+            print(printable(f"wandb is logging offline. To upload the run: {sync}"), file=sys.stderr)
+        # A killed process takes what wandb had not yet written with it.
+        count = inside / "rows_logged"
+        for row in read_curves(run.folder)[int(count.read_text()) if count.exists() else 0 :]:
+            if row["episodes"] > tracked.summary.get("episodes", 0) or mode == "offline":
+                tracked.log(row, step=int(-(-row["episodes"] // config["batch_size"])), commit=True)
         try:
-            mode = choose_mode(options["mode"])
-            run = wandb.init(
-                dir=folder,
-                id=None if "WANDB_SWEEP_ID" in os.environ else run_id,
-                resume="allow" if mode == "online" else None,
-                mode=mode,  # type: ignore[arg-type]
-                name=options["name"] or name,
-                project=options["project"],
-                entity=options["entity"],
-                group=options["group"],
-                config=config,
-                settings=wandb.Settings(silent=mode != "online", console="off"),
-            )
-            run.define_metric("episodes")
-            run.define_metric("*", step_metric="episodes")
-            if mode == "offline":
-                sync = f"wandb sync {shlex.quote(str(Path(run.dir).parent))}"
-                print(f"wandb is logging offline. To upload the run: {sync}", file=sys.stderr)
-            yield WandbLogger(experiment=run)
+            yield tracked
             status = 0
-        except wandb.Error as error:
-            raise QraqError(f"wandb: {error} To log offline instead, add logger.mode=offline.") from None
         finally:
-            wandb.teardown(status)
+            tracked.finish(status)
+            if mode != "disabled":
+                save(count, str(len(read_curves(run.folder))))
+    except wandb.Error as error:
+        raise QraqError(f"wandb: {error} To log offline instead, add logger.mode=offline.") from None
+    finally:
+        wandb.teardown(status)
+        for key in ours:
+            del os.environ[key]
+        os.environ.update(before)
 
 
-class CurveLogger(pl.Callback):
-    def __init__(self, logger: WandbLogger, history: History) -> None:
-        self.run, self.history = logger.experiment, history
-
-    def on_validation_end(self, trainer: pl.Trainer, agent: Any) -> None:
-        # wandb drops a step below its own count, and users' self.log calls advance that count.
-        self.run.log(self.history.rows[-1], step=max(agent.step, self.run.step), commit=True)
-
-
-def dialogue(solution: Solution, trajectory: Trajectory) -> str:
+def _dialogue(solution: Solution, trajectory: Trajectory) -> str:
     queries = zip(trajectory["queries"], trajectory["good"], strict=True)
     lines = [
         f"{name}? {solution.values.get(name, '-')} ({'good' if good else 'wasted'})" for name, good in queries
@@ -99,25 +104,15 @@ def dialogue(solution: Solution, trajectory: Trajectory) -> str:
     return "\n".join([*lines, f"Answer: {trajectory['answer']} ({verdict})"])
 
 
-def log_test(
-    logger: WandbLogger,
-    metrics: dict[str, Any],
-    solutions: Sequence[Solution],
-    trajectories: Sequence[Trajectory],
-) -> None:
+def wandb_tables(metrics: dict[str, Any], examples: Iterable[tuple[Solution, Trajectory]]) -> dict[str, Any]:
     import wandb
 
-    run = logger.experiment
-    samples = zip(solutions[:_DIALOGUES], trajectories, strict=False)
-    dialogues = [[str(s.problem.id), s.problem.text(), s.depth, dialogue(s, line)] for s, line in samples]
-    depths = [
-        [int(d), part["problems"], part["trajectory_completeness"]] for d, part in metrics["by_depth"].items()
-    ]
-    run.log(
-        {f"test/{name}": metrics[name] for name in (*METRICS, "mean_queries")}
-        | {
-            "test/dialogues": wandb.Table(["id", "story", "depth", "dialogue"], dialogues),
-            "test/by_depth": wandb.Table(["depth", "problems", "trajectory_completeness"], depths),
-        }
-    )
-    run.summary["switch_episodes"] = metrics.get("switch_episodes")
+    samples = islice(examples, DIALOGUES)
+    dialogues = [[str(s.problem.id), s.problem.text(), s.depth, _dialogue(s, line)] for s, line in samples]
+    columns = ["problems", "trajectory_completeness", "efficiency"]
+    depths = [[int(depth), *map(part.get, columns)] for depth, part in metrics["by_depth"].items()]
+    return {
+        "test/dialogues": wandb.Table(["id", "story", "depth", "dialogue"], dialogues),
+        "test/by_depth": wandb.Table(["depth", *columns], depths),
+        "switch_episodes": metrics.get("switch_episodes"),
+    }

@@ -1,20 +1,26 @@
-"""The DataModule: freshly simulated problems for training, and fixed ones for validation."""
+"""The DataModule: freshly simulated problems for training, and fixed ones for validation and testing."""
 
+import signal
 import sys
+from collections import UserList
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 import pytorch_lightning as pl
+import torch
 from numpy.typing import NDArray
-from torch.utils.data import DataLoader, Dataset
+from torch.utils.data import DataLoader, Dataset, DistributedSampler
 
 from qraq.episodes.batch import Batch
-from qraq.simulator.records import as_problems
-from qraq.simulator.spec import DatasetSpec
+from qraq.errors import require
+from qraq.oracle.solution import Solution
+from qraq.simulator.records import split_problems
+from qraq.simulator.spec import DatasetSpec, load_spec
 from qraq.simulator.stream import ProblemStream, derive_seed, fixed_split
-from qraq.story.files import fingerprint
+from qraq.story.arrays import ProblemArrays
 
 _VALIDATION_SENTENCES = 12_000  # a batch
 _MIN_ROUNDS = 10
@@ -29,16 +35,28 @@ class Schedule:
     episodes: int
     batch_size: int  # over all ranks
     validate_every: int  # episodes
+    early_validations: int = 0  # at a half, a quarter, ... of the first round
     ranks: int = 1
+
+    def __post_init__(self) -> None:
+        for name in ("episodes", "batch_size", "validate_every"):
+            require(getattr(self, name) >= 1, name, "must be at least 1.")
+        require(0 <= self.early_validations <= 20, "early_validations", "must be from 0 to 20.")
+        require(self.batch_size % self.ranks == 0, "batch_size", "must be a multiple of trainer.devices.")
 
     @property
     def steps(self) -> int:
         return -(-self.episodes // self.batch_size)
 
+    @property
+    def round_length(self) -> int:
+        return max(1, min(self.validate_every // self.batch_size, self.steps // _MIN_ROUNDS))
+
     def round_from(self, step: int) -> range:
         """The steps left in the round that ``step`` is in."""
-        length = max(1, min(self.validate_every // self.batch_size, self.steps // _MIN_ROUNDS))
-        return range(step, min((step // length + 1) * length, self.steps))
+        length = self.round_length
+        early = [length >> n for n in range(self.early_validations + 1) if length >> n > step]
+        return range(step, min((step // length + 1) * length, self.steps, *early))
 
     def episodes_by(self, step: int) -> int:
         """How many each rank has played before ``step``."""
@@ -56,12 +74,14 @@ def _shuffled(size: int, seed: int, lap: int) -> NDArray[np.int64]:
 class TrainingBatches(Dataset[Batch]):
     """The batch for each step. It depends on nothing read before, so resuming replays nothing."""
 
-    def __init__(self, spec: DatasetSpec, schedule: Schedule, seed: int, rank: int) -> None:
+    def __init__(
+        self, spec: DatasetSpec, schedule: Schedule, seed: int, rank: int, planned: bool = False
+    ) -> None:
         self.schedule, self.seed, self.rank = schedule, seed, rank
-        self.stream = ProblemStream(spec, "train", seed, rank)
+        self.stream = ProblemStream(spec, "train", seed, rank, planned=planned)
         # A run shorter than its pool waits for no more of it than it can use.
         size = min(spec.train_size or 0, schedule.episodes)
-        self.pool = fixed_split(replace(spec, train_size=size), "train") if size else None
+        self.pool = ProblemStream(spec, "train", planned=planned).read(0, size) if size else None
 
     def __getitem__(self, step: int) -> Batch:
         start, stop = self.schedule.episodes_by(step), self.schedule.episodes_by(step + 1)
@@ -74,41 +94,83 @@ class TrainingBatches(Dataset[Batch]):
         return Batch.of(self.pool.take(np.concatenate(rows)))
 
 
-def _as_it_is(batch: Any) -> Any:
-    return batch
+class _Round(DistributedSampler[int]):
+    """The rest of the agent's round. Its base class tells Lightning that each rank has its own problems."""
+
+    __len__ = None  # type: ignore[assignment]
+
+    def __init__(self, steps: Callable[[], range]) -> None:
+        self.steps = steps
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.steps())
+
+
+def ignore_stop_signals(*_: Any) -> None:
+    """For a helper process: a scheduler signals the whole job, and the run needs its helpers to save."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
 
 
 class QraqData(pl.LightningDataModule):
+    """``data`` is a dataset's name or its spec. The arguments are the settings of the same names."""
+
     def __init__(
-        self, spec: DatasetSpec, schedule: Schedule, seed: int, rank: int = 0, workers: int = 0
+        self,
+        data: str | DatasetSpec = "alias",
+        episodes: int = 100_000,
+        batch_size: int = 128,
+        validate_every: int = 50_000,
+        early_validations: int = 0,
+        seed: int = 0,
+        loader_workers: int = 0,
     ) -> None:
         super().__init__()
-        self.schedule, self.workers = schedule, workers
-        self.training = TrainingBatches(spec, schedule, seed, rank)
-        self.spec, self.validation = spec, fixed_split(spec, "validation")
-        size = max(1, _VALIDATION_SENTENCES // spec.sentences[1])
-        self.validation_batches = [
-            Batch.of(self.validation.take(slice(start, start + size)))
-            for start in range(0, self.validation.size, size)
-        ]
+        require(loader_workers >= 0, "loader_workers", "must be at least 0.")
+        self.spec = load_spec(data) if isinstance(data, str) else data
+        self.schedule = Schedule(episodes, batch_size, validate_every, early_validations)
+        self.vocabulary, self.seed, self.workers = self.spec.vocabulary, seed, loader_workers
 
-    def validation_fingerprint(self) -> str:
-        return fingerprint(as_problems(ProblemStream(self.spec, "validation"), self.validation, 0))
+    def setup(self, stage: str) -> None:
+        if stage == "fit" and self.trainer:
+            self.agent: Any = self.trainer.lightning_module
+            self.schedule = replace(self.schedule, ranks=self.trainer.world_size)
+            rank, planned = self.trainer.global_rank, self.agent.needs_plans
+            self.training = TrainingBatches(self.spec, self.schedule, self.seed, rank, planned)
+
+    @cached_property
+    def validation(self) -> ProblemArrays:
+        return fixed_split(self.spec, "validation")
+
+    @cached_property
+    def test(self) -> list[Solution]:
+        return list(map(Solution, split_problems(self.spec, "test")))
+
+    def sentences(self) -> torch.Tensor:
+        """``[N, L]``: those of the first batch, for pre-training."""
+        words = self.training[0].words.flatten(0, 1)
+        return words[words[:, 0] > 0]
 
     def train_dataloader(self) -> DataLoader[Batch]:
-        """The rest of the current round."""
-        trainer: Any = self.trainer
-        steps = self.schedule.round_from(trainer.lightning_module.step if trainer else 0)
-        on_gpu = trainer is not None and trainer.strategy.root_device.type == "cuda"
         return DataLoader(
             self.training,
             None,
-            sampler=steps,
-            collate_fn=_as_it_is,
+            sampler=_Round(lambda: self.schedule.round_from(self.agent.step)),
             num_workers=self.workers,
-            pin_memory=on_gpu,
+            persistent_workers=self.workers > 0,
+            worker_init_fn=ignore_stop_signals,
+            pin_memory=self.agent.device.type == "cuda",
             multiprocessing_context=_START_METHOD if self.workers else None,
         )
 
-    def val_dataloader(self) -> DataLoader[Batch]:
-        return DataLoader(self.validation_batches, None, collate_fn=_as_it_is)  # type: ignore[arg-type]
+    def val_dataloader(self) -> UserList[Batch]:
+        """Not a DataLoader, which Lightning would share out among the ranks."""
+        size = max(1, _VALIDATION_SENTENCES // self.spec.sentences[1])
+        starts = range(0, self.validation.size, size)
+        return UserList(Batch.of(self.validation.take(slice(start, start + size))) for start in starts)
+
+    def test_dataloader(self) -> UserList[list[Solution]]:
+        return UserList([self.test])
+
+    def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
+        return batch.to(device) if isinstance(batch, Batch) else batch

@@ -5,23 +5,23 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from qraq.episodes.evaluation import Trajectory, evaluate, reference_player
+from qraq.episodes.evaluation import Trajectory, evaluate, reference_metrics, reference_player
 from qraq.episodes.reference import REFERENCE_AGENTS
 from qraq.errors import require, unknown_choice
 from qraq.llm.endpoint import Endpoint, LanguageModel
 from qraq.oracle.solution import Solution
 from qraq.paths import PRETRAINED
-from qraq.runs.folder import claim, notable, settings
-from qraq.runs.tracking import wandb_run
+from qraq.runs.folder import claim
+from qraq.runs.identity import notable, settings
+from qraq.building import construct, whole_number
 from qraq.simulator.records import split_problems
 from qraq.simulator.spec import DatasetSpec, describe, load_spec
 from qraq.story.files import fingerprint
 from qraq.story.typed import read_any
-from qraq.training.assembly import construct
 from qraq.training.checkpoint import load_agent
-from qraq.training.closing import earlier_result, finish
-from qraq.training.fitting import whole_number
-from qraq.training.process import tune_process
+from qraq.training.cpu import tune_cpu
+from qraq.training.loggers import open_loggers
+from qraq.training.results import finish, save_trajectories
 
 AGENTS = (*REFERENCE_AGENTS, "pretrained", "llm")
 Result = tuple[dict[str, Any], list[Trajectory]]
@@ -42,7 +42,7 @@ def choose_contestant(config: dict[str, Any]) -> Contestant:
     )
     seed = whole_number("seed", config["seed"], 0)
     if checkpoint is not None or name == "pretrained":
-        agent, trained = load_agent(Path(str(checkpoint)) if name is None else PRETRAINED)
+        agent, trained = load_agent(Path(str(checkpoint)) if name is None else PRETRAINED, config["trust"])
         description = {"model": name or trained["model"]["name"], "trained_on": trained["data"]["name"]}
         description |= {"recipe": trained["recipe"], "seed": trained["seed"], "training": settings(trained)}
         description["overrides"] = notable(trained.get("overrides", []))
@@ -78,7 +78,7 @@ def _problems(config: dict[str, Any], contestant: Contestant) -> tuple[dict[str,
 
 
 def assess(config: dict[str, Any]) -> dict[str, Any]:
-    tune_process(whole_number("threads", config["threads"], 1))
+    tune_cpu(config["threads"])
     folder, contestant = Path(config["run_dir"]), choose_contestant(config)
     description, solutions = _problems(config, contestant)
     description |= contestant.description | {
@@ -87,9 +87,11 @@ def assess(config: dict[str, Any]) -> dict[str, Any]:
     # A network that refuses a story should leave no folder behind. A language model writes as it goes.
     result = None if config["agent"] == "llm" else contestant.play(solutions)
     config = config | {"fingerprint": description["fingerprint"]}
-    with claim(config) as run_id:
-        if (earlier := earlier_result(folder)) is not None:
-            return earlier
-        with wandb_run(config, run_id, f"evaluate-{description['model']}-{description['data']}") as logger:
+    with claim(config) as run:
+        if run.result:
+            return run.result
+        with open_loggers(config, run, f"evaluate-{description['model']}-{description['data']}") as loggers:
             metrics, trajectories = result or contestant.play(solutions)
-            return finish(folder, logger, metrics | description, solutions, trajectories)
+            save_trajectories(folder, trajectories)
+            metrics |= description | {"reference": reference_metrics(solutions)}
+            return finish(folder, loggers, metrics, list(zip(solutions, trajectories, strict=True)))

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
+from qraq.agents.serialization import read_checkpoint, write_checkpoint
 from qraq.errors import QraqError
-from qraq.training.checkpoint import read_checkpoint, write_checkpoint
 
 
 def export(source: Path, target: Path) -> None:
@@ -12,10 +12,8 @@ def export(source: Path, target: Path) -> None:
     if target.exists() and target.samefile(source):
         raise QraqError(f"{target}: is the source, which could then no longer resume.")
     config = checkpoint["qraq"]["config"]
-    config |= {
-        "run_dir": None,
-        "overrides": [each for each in config.get("overrides", []) if "run_dir=" not in each],
-    }
+    config["run_dir"] = None
+    config["overrides"] = [each for each in config.get("overrides", []) if "run_dir=" not in each]
     write_checkpoint(target, {key: checkpoint[key] for key in ("qraq", "state_dict")})
 
 

@@ -5,7 +5,6 @@ Lightning's own launcher would run the whole command again in each of them, swee
 
 import json
 import os
-import socket
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -13,23 +12,22 @@ from contextlib import contextmanager
 from typing import Any
 
 import torch
-from pytorch_lightning.plugins.environments import LightningEnvironment
+from lightning_fabric.plugins.environments.lightning import LightningEnvironment, find_free_network_port
+
+from qraq.building import whole_number
+
+_FOLLOW = "import sys; from qraq.training.train import follow; follow(*sys.argv[1:])"
 
 
 class Rank(LightningEnvironment):
     """Tells Lightning which rank this process is, and keeps it from looking for Slurm or torchrun."""
 
+    creates_processes_externally, main_address = True, "127.0.0.1"
+
     def __init__(self, number: int = 0, port: int = 0) -> None:
         super().__init__()
         self.number, self.port = number, port
-
-    @property
-    def creates_processes_externally(self) -> bool:
-        return True
-
-    @property
-    def main_address(self) -> str:
-        return "127.0.0.1"
+        self.set_global_rank(number)
 
     @property
     def main_port(self) -> int:
@@ -45,15 +43,11 @@ class Rank(LightningEnvironment):
 @contextmanager
 def other_ranks(config: dict[str, Any]) -> Iterator[Rank]:
     """Run ranks 1 and up for the length of the block. This process is rank 0, and alone writes files."""
-    devices = config["trainer"]["devices"]
-    if devices == 1:
-        yield Rank()
-        return
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "qraq.training.follower", json.dumps(config), str(port)]
+    devices = whole_number("trainer.devices", config["trainer"]["devices"], 1, 64)
+    port = find_free_network_port() if devices > 1 else 0
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     # In sessions of their own, so that Ctrl-C reaches rank 0 alone, which saves first.
+    command = [sys.executable, "-c", _FOLLOW, json.dumps(config), str(port)]
     children = [
         subprocess.Popen([*command, str(number)], env=environment, start_new_session=True)
         for number in range(1, devices)
@@ -64,5 +58,5 @@ def other_ranks(config: dict[str, Any]) -> Iterator[Rank]:
         for child in children:
             child.kill()
             child.wait()
-        if torch.distributed.is_initialized():
+        if children and torch.distributed.is_initialized():
             torch.distributed.destroy_process_group()

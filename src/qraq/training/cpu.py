@@ -5,11 +5,13 @@ import platform
 
 import torch
 
+from qraq.building import whole_number
+
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
-def tune_process(threads: int) -> None:
-    torch.set_num_threads(threads)
+def tune_cpu(threads: int) -> None:
+    torch.set_num_threads(whole_number("threads", threads, 1, 1024))
     torch.set_flush_denormal(True)  # a confident softmax is full of them, and they are slow
     if platform.libc_ver()[0] == "glibc":
         # By default each step's tensors go back to the kernel, and are faulted in again by the next.

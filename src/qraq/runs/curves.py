@@ -1,13 +1,30 @@
-"""The learning curves as a picture, for people without wandb."""
+"""A run's learning curves, as ``curves.csv`` and as a picture for people without wandb."""
 
+import csv
 import io
 import math
+from pathlib import Path
 from typing import Any
 
 from qraq.episodes.metrics import METRICS
+from qraq.saving import save
 
 
-def draw_curves(rows: list[dict[str, Any]], title: str, switch: int | None) -> bytes:
+def write_curves(folder: str | Path, rows: list[dict[str, Any]]) -> None:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0] | rows[-1]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    save(Path(folder, "curves.csv"), text.getvalue())
+
+
+def read_curves(folder: Path) -> list[dict[str, float]]:
+    path = folder / "curves.csv"
+    rows = csv.DictReader(path.read_text().splitlines() if path.exists() else [])
+    return [{name: float(value) for name, value in row.items() if value} for row in rows]
+
+
+def draw_curves(folder: Path, rows: list[dict[str, Any]], title: str, switch: int | None) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import EngFormatter
 
@@ -35,4 +52,4 @@ def draw_curves(rows: list[dict[str, Any]], title: str, switch: int | None) -> b
         axes.legend(fontsize="small")
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=100)
-    return picture.getvalue()
+    save(folder / "curves.png", picture.getvalue())

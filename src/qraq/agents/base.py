@@ -24,7 +24,7 @@ from qraq.errors import QraqError, require
 from qraq.networks.base import MASKED, Network, Scores, log_softmax, mask
 from qraq.oracle.solution import Solution
 from qraq.simulator.stream import derive_seed
-from qraq.story.vocabulary import Vocabulary
+from qraq.story.vocabulary import CANNOT_TELL, Vocabulary
 
 _FINAL_RATE = 0.01
 
@@ -64,7 +64,7 @@ class Agent(Recorded, pl.LightningModule):
     progress: Tensor
     query_reward: Tensor
 
-    def __init__(self, network: Network, rewards: Rewards = Rewards()) -> None:  # noqa: B008
+    def __init__(self, network: Network, rewards: Rewards = Rewards()) -> None:
         super().__init__()
         self.network, self.rewards = network, rewards
         # Tensors, so that checkpoints keep them and a compiled step sees them change.
@@ -127,6 +127,8 @@ class Agent(Recorded, pl.LightningModule):
     def play(self, batch: Batch, choose: Callable[[Observation], Tensor] | None = None) -> Played:
         """Play greedily, or for training with ``choose``."""
         batch = batch if choose else batch.to(self.device)
+        if not choose and CANNOT_TELL not in self.network.vocabulary.rooms:
+            batch = batch.without_cannot_tell()
         fixed_shapes = choose is not None and self.plan.fixed_shapes
 
         def policy(episode: Tensor, revealed: Tensor) -> Tensor:

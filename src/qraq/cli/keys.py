@@ -55,7 +55,9 @@ def refuse_unread(
     if idle:
         # A file's key is no mistake if the command line has only replaced the key that pointed at it.
         keys = [each.partition("=")[0].lstrip("+") for each in overrides]
-        values = [key in flat or "." in key or "={" in each for key, each in zip(keys, overrides, strict=True)]
+        values = [
+            key in flat or "." in key or "={" in each for key, each in zip(keys, overrides, strict=True)
+        ]
         groups = [each for each, is_value in zip(overrides, values, strict=True) if not is_value]
         stock = OmegaConf.to_container(compose(groups))
         excused = leaves(stock).keys() - unread(stock, reads)

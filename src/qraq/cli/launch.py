@@ -113,9 +113,13 @@ def _explain(error: Exception) -> str | None:
     if str(error).startswith("Could not override") and isinstance(cause, OmegaConfBaseException):
         # Hydra would advise a `+`, which is right only for a key that something reads.
         place = str(cause.full_key).removesuffix(str(cause.key))
-        real = [key for key in leaves(OmegaConf.to_container(cause.parent_node), place) if key[:6] != "hydra."]
+        real = [
+            key for key in leaves(OmegaConf.to_container(cause.parent_node), place) if key[:6] != "hydra."
+        ]
         key = str(error).split("'")[1]
-        hint = f"To pass a new field to a class, write +{key}=VALUE." if "_target_" in cause.parent_node else ""
+        hint = (
+            f"To pass a new field to a class, write +{key}=VALUE." if "_target_" in cause.parent_node else ""
+        )
         return f"{unknown_key(key, real)} {hint}".strip()
     if isinstance(error, MemoryError):
         return "Out of memory. Try a smaller batch_size or dataset."

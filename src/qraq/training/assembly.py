@@ -108,7 +108,8 @@ def build_trainer(fields: dict[str, Any], folder: Path, callbacks: list[Any], ra
     )
     built = construct("trainer", trainer, fields)
     require(built.precision == "32-true", "trainer.precision", "the agents need 32-true.")
-    built.profiler.dirpath, built.profiler.filename = folder, "profile"
+    if fields.get("profiler"):
+        built.profiler.dirpath, built.profiler.filename = folder, "profile"
     return built
 
 

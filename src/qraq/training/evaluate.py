@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from qraq.building import construct, whole_number
 from qraq.episodes.evaluation import Trajectory, evaluate, reference_metrics, reference_player
 from qraq.episodes.reference import REFERENCE_AGENTS
 from qraq.errors import require, unknown_choice
@@ -13,7 +14,6 @@ from qraq.oracle.solution import Solution
 from qraq.paths import PRETRAINED
 from qraq.runs.folder import claim
 from qraq.runs.identity import notable, settings
-from qraq.building import construct, whole_number
 from qraq.simulator.records import split_problems
 from qraq.simulator.spec import DatasetSpec, describe, load_spec
 from qraq.story.files import fingerprint

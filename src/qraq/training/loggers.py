@@ -35,7 +35,9 @@ def open_loggers(config: dict[str, Any], run: Run, title: str) -> Iterator[list[
                 options = {key: value for key, value in node.items() if key != "_target_"}
                 loggers.append(Wandb(experiment=stack.enter_context(wandb_run(options, run, title, config))))
                 continue
-            place = {"save_dir": str(run.folder)} if "save_dir" in inspect.signature(target).parameters else {}
+            place = (
+                {"save_dir": str(run.folder)} if "save_dir" in inspect.signature(target).parameters else {}
+            )
             loggers.append(instantiate(f"logger.{name}", place | node, Logger))
             loggers[-1].log_hyperparams(config)
             stack.push(lambda error, *_, own=loggers[-1]: own.finalize("failed" if error else "success"))

@@ -109,7 +109,9 @@ def _source(config: dict[str, Any], data: QraqData) -> dict[str, Any]:
         "overrides": notable(config["overrides"]),
         "init_from": config.get("parent"),
         "validation_fingerprint": fingerprint(validation),
-        **provenance(trainer["devices"], config["threads"], torch.cuda.get_device_name() if on_cuda else None),
+        **provenance(
+            trainer["devices"], config["threads"], torch.cuda.get_device_name() if on_cuda else None
+        ),
     }
 
 

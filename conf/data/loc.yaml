@@ -20,6 +20,15 @@ alias_use: 1.0
 variable_reuse: 0.0
 object_events: 0.45
 object_questions: 0.5
+least_cost: null
+costs: [1]
+closed_variables: 0.0
+swaps: 0.0
+gifts: 0.0
+unsaid_origins: 0.0
+two_variables: 0.0
+feature_share: 1.0
+wordings: 68
 max_readings: 20000
 train_size: null
 validation_size: 5000

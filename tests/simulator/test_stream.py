@@ -13,6 +13,7 @@ from qraq.story.files import fingerprint, from_record
 from qraq.story.wordings import PLAIN, Kind
 from tests.brute_force import BruteForce
 
+LABELS = ("answer", "possible_answers", "relevant", "depth")
 # Sentences, variables, mean depth and depth per variable from Table 1 of Guo et al.; the shares are ours.
 STATISTICS = {
     "loc_tiny": ((5, 6), (0, 2), 0.817, 0.734, [38, 42, 20]),
@@ -42,9 +43,9 @@ FINGERPRINTS = {
 
 @pytest.mark.parametrize("data", dataset_names())
 def test_labels_agree_with_brute_force(data):
-    records = list(qraq.generate(data, 8 if data == "loc_deep" else 120, seed=5))
+    records = list(qraq.generate(data, 8 if load_spec(data).variables[1] > 8 else 120, seed=5))
     for record in records:
-        assert BruteForce(from_record(record)).labels() == {key: record[key] for key in qraq.solve(record)}
+        assert BruteForce(from_record(record)).labels() == {key: record[key] for key in LABELS}
 
 
 @pytest.mark.parametrize("data", dataset_names())
@@ -81,7 +82,7 @@ def test_half_the_questions_are_about_objects_and_half_the_aliases_are_defined()
     assert {s.wording for s in sentences} <= set(PLAIN.values())
 
 
-@pytest.mark.parametrize("data", dataset_names())
+@pytest.mark.parametrize("data", FINGERPRINTS)
 def test_fixed_splits_do_not_change(data):
     spec = load_spec(data)
     assert [fingerprint(split_problems(spec, split)) for split in ("validation", "test")] == FINGERPRINTS[

@@ -5,16 +5,14 @@ reading differs from a reading with another answer. Sets of variables are bit ma
 is a bitset with one bit for each mask.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
-from qraq.compiled import kernel
+from qraq.compiled import kernel, trailing_zeros
 
 UNKNOWN_DEPTH = -1
-trailing_zeros: Any = numbers.trailing_zeros
 # Within a word of a bitset, the masks that lack variable 0, 1, ... 5.
 _LACKING = np.array([sum(1 << m for m in range(64) if not m >> v & 1) for v in range(6)], np.uint64)
 _GATHER_BITS = np.uint64(0x0102040810204080)  # multiplies the low bit of each byte into the top byte

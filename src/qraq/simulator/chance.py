@@ -28,6 +28,12 @@ def uniform(state: NDArray) -> float:
 
 
 @kernel
+def happens(state: NDArray, chance: float) -> bool:
+    """A chance of 0 draws no number, so a feature that is off leaves a dataset as it was without it."""
+    return chance > 0 and uniform(state) < chance
+
+
+@kernel
 def below(state: NDArray, bound: int) -> int:
     return _next_32_bits(state) * bound >> 32
 

@@ -1,4 +1,4 @@
-"""Drawing one story, in the oracle's numbering, and hiding some of its mentions.
+"""Drawing one story, in the world's numbering.
 
 Nothing here looks at the question, so how a story unfolds says nothing of what will be asked.
 """
@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qraq.compiled import kernel
-from qraq.simulator.chance import below, between, draw_distinct, uniform
+from qraq.simulator.chance import below, between, draw_distinct, happens, uniform
 from qraq.simulator.spec import DatasetSpec, Range
 from qraq.story.arrays import KIND, NAME, ORIGIN, ROOM, ROW, WHAT, WHO
 from qraq.story.problem import MAX_VARIABLES
-from qraq.story.wordings import Kind
-from qraq.world.rules import NOWHERE, carry_out, effect, fits
+from qraq.story.wordings import FIELDS, PLAIN, WORDINGS, Kind
+from qraq.world.rules import HELD, NOWHERE, carry_out, effect, fits
 
-_LONG = 40  # events
+# For each kind, which columns of its row mean something.
+HAS_FIELD = np.array([[False] + [f"{{{f}}}" in WORDINGS[PLAIN[k]].tokens for f in FIELDS] for k in Kind])
 
 
 class Habits(NamedTuple):
@@ -32,6 +33,11 @@ class Habits(NamedTuple):
     alias_use: float
     variable_reuse: float
     object_events: float
+    swaps: float
+    gifts: float
+    unsaid_origins: float
+    two_variables: float
+    feature_share: float
 
     @classmethod
     def of(cls, spec: DatasetSpec) -> "Habits":
@@ -46,6 +52,11 @@ class Habits(NamedTuple):
             float(spec.alias_use),
             float(spec.variable_reuse),
             float(spec.object_events),
+            float(spec.swaps),
+            float(spec.gifts),
+            float(spec.unsaid_origins),
+            float(spec.two_variables),
+            float(spec.feature_share),
         )
 
 
@@ -57,8 +68,8 @@ class Draft(NamedTuple):
     world: NDArray[np.int64]
     order: NDArray[np.int64]
     options: NDArray[np.int64]
-    hidden: NDArray[np.bool_]  # for each sentence, whether it gets a variable of its own
-    shared: NDArray[np.bool_]  # for each event, whether its actor had company
+    hidden: NDArray[np.int64]  # for each sentence, how many variables of its own it gets
+    shared: NDArray[np.bool_]  # for each event, whether someone else could well have done it
     variable_of: NDArray[np.int64]  # for each cell, the variable that last stood for it
 
     @classmethod
@@ -68,8 +79,8 @@ class Draft(NamedTuple):
             truth=np.zeros(MAX_VARIABLES, np.int16),
             world=np.zeros(cells, np.int64),
             order=np.zeros(sentences, np.int64),
-            options=np.zeros((cells * cells, 3), np.int64),
-            hidden=np.zeros(sentences, np.bool_),
+            options=np.zeros((cells * cells, 4), np.int64),
+            hidden=np.zeros(sentences, np.int64),
             shared=np.zeros(sentences, np.bool_),
             variable_of=np.zeros(cells, np.int64),
         )
@@ -84,6 +95,17 @@ class Outline(NamedTuple):
     aliases: int  # the first people have aliases, and the first of those are defined
     defined: int
     variables: int
+
+
+@kernel
+def is_used(state: NDArray, habits: Habits, in_dataset: bool) -> bool:
+    """Whether this story gets a feature. Only a dataset that mixes its features draws a number for it."""
+    return in_dataset and not happens(state, 1 - habits.feature_share)
+
+
+@kernel
+def chance_in_story(state: NDArray, habits: Habits, chance: float) -> float:
+    return chance if is_used(state, habits, chance > 0) else 0.0
 
 
 @kernel
@@ -106,10 +128,10 @@ def has_room_for_events(outline: Outline) -> bool:
 
 
 @kernel
-def _write(draft: Draft, index: int, kind: int, who: int, what: int, origin: int, room: int) -> None:
-    row = draft.story[index]
-    row[KIND], row[WHO], row[WHAT], row[ORIGIN], row[ROOM], row[NAME] = kind, who, what, origin, room, who
-    carry_out(draft.world, effect(draft.world, kind, who, what, origin, room, who))
+def _write(draft: Draft, index: int, kind: int, who: int, what: int, room: int, name: int) -> None:
+    row, origin = draft.story[index], draft.world[who]
+    row[KIND], row[WHO], row[WHAT], row[ORIGIN], row[ROOM], row[NAME] = kind, who, what, origin, room, name
+    carry_out(draft.world, effect(draft.world, kind, who, what, origin, room, name))
 
 
 @kernel
@@ -122,28 +144,60 @@ def _draw_context(state: NDArray, outline: Outline, crowding: float, draft: Draf
         if cell > 0 and uniform(state) < crowding:
             room = draft.world[below(state, min(cell, outline.people))]
         if cell < outline.people:
-            _write(draft, draft.order[cell], Kind.PLACE_PERSON.value, cell, 0, 0, room)
+            _write(draft, draft.order[cell], Kind.PLACE_PERSON.value, cell, 0, room, 0)
         else:
-            _write(draft, draft.order[cell], Kind.PLACE_OBJECT.value, 0, cell, 0, room)
+            _write(draft, draft.order[cell], Kind.PLACE_OBJECT.value, 0, cell, room, 0)
     for person in range(outline.defined):
-        _write(draft, draft.order[outline.cells + person], Kind.ALIAS.value, person, 0, 0, 0)
+        _write(draft, draft.order[outline.cells + person], Kind.ALIAS.value, person, 0, 0, person)
 
 
 @kernel
-def _draw_object_event(state: NDArray, outline: Outline, draft: Draft, index: int) -> bool:
-    """Write a pick-up or a drop, if any is possible. Pick-ups count double, so that things get carried."""
-    count, options = 0, draft.options
+def _offer(draft: Draft, count: int, kind: int, who: int, what: int, name: int) -> int:
+    """Add an event to the ``count`` options so far, if it can happen. Returns how many there then are."""
+    change = effect(draft.world, kind, who, what, 0, 0, name)
+    if not fits(change, change.here, change.there):
+        return count
+    option = draft.options[count]
+    option[0], option[1], option[2], option[3] = kind, who, what, name
+    return count + 1
+
+
+@kernel
+def _write_an_option(state: NDArray, draft: Draft, index: int, count: int) -> bool:
+    if count:
+        option = draft.options[below(state, count)]
+        _write(draft, index, option[0], option[1], option[2], 0, option[3])
+    return count > 0
+
+
+@kernel
+def _draw_swap(state: NDArray, outline: Outline, draft: Draft, index: int) -> bool:
+    count = 0
+    for who in range(outline.people):
+        for name in range(outline.people):
+            count = _offer(draft, count, Kind.SWAP.value, who, 0, name)
+    return _write_an_option(state, draft, index, count)
+
+
+@kernel
+def _draw_gift(state: NDArray, outline: Outline, draft: Draft, index: int) -> bool:
+    count = 0
+    for what in range(outline.people, outline.cells):
+        if draft.world[what] <= HELD:
+            for name in range(outline.people):
+                count = _offer(draft, count, Kind.GIVE.value, HELD - draft.world[what], what, name)
+    return _write_an_option(state, draft, index, count)
+
+
+@kernel
+def _draw_pick_up_or_drop(state: NDArray, outline: Outline, draft: Draft, index: int) -> bool:
+    """Pick-ups count double, so that things get carried."""
+    count = 0
     for what in range(outline.people, outline.cells):
         for who in range(outline.people):
             for kind in (Kind.PICK_UP.value, Kind.PICK_UP.value, Kind.DROP.value):
-                change = effect(draft.world, kind, who, what, 0, 0, 0)
-                if fits(change, change.here, change.there):
-                    options[count, 0], options[count, 1], options[count, 2] = kind, who, what
-                    count += 1
-    if count:
-        choice = below(state, count)
-        _write(draft, index, options[choice, 0], options[choice, 1], options[choice, 2], 0, 0)
-    return count > 0
+                count = _offer(draft, count, kind, who, what, 0)
+    return _write_an_option(state, draft, index, count)
 
 
 @kernel
@@ -157,9 +211,17 @@ def _has_company(world: NDArray, people: int, who: int) -> bool:
 @kernel
 def _draw_events(state: NDArray, habits: Habits, outline: Outline, crowding: float, draft: Draft) -> None:
     world, people = draft.world, outline.people
+    swaps, gifts = chance_in_story(state, habits, habits.swaps), chance_in_story(state, habits, habits.gifts)
+    unsaid_origins = chance_in_story(state, habits, habits.unsaid_origins)
     for index in range(outline.context, outline.sentences):
+        if happens(state, swaps) and _draw_swap(state, outline, draft, index):
+            draft.shared[index] = True
+            continue
         wants_object = outline.cells > people and uniform(state) < habits.object_events
-        if wants_object and _draw_object_event(state, outline, draft, index):
+        if wants_object and (
+            (happens(state, gifts) and _draw_gift(state, outline, draft, index))
+            or _draw_pick_up_or_drop(state, outline, draft, index)
+        ):
             draft.shared[index] = _has_company(world, people, draft.story[index, WHO])
             continue
         who = below(state, people)
@@ -169,60 +231,15 @@ def _draw_events(state: NDArray, habits: Habits, outline: Outline, crowding: flo
         if room == world[who] or uniform(state) >= crowding:
             room = below(state, outline.rooms - 1)
             room += room >= world[who]
-        draft.shared[index] = _has_company(world, people, who)
-        _write(draft, index, Kind.MOVE.value, who, 0, world[who], room)
+        unsaid = happens(state, unsaid_origins)
+        draft.shared[index] = unsaid or _has_company(world, people, who)
+        _write(draft, index, Kind.GO.value if unsaid else Kind.MOVE.value, who, 0, room, 0)
 
 
 @kernel
-def _choose_hidden_events(state: NDArray, outline: Outline, crowding: float, draft: Draft) -> None:
-    """Choose the events that get a variable, leaning towards those whose actor had company."""
-    events = outline.sentences - outline.context
-    for index in range(outline.sentences):
-        draft.hidden[index] = False
-    wanted = outline.variables - outline.aliases
-    if events > _LONG and wanted:
-        # Later events give away what was hidden long before, so hiding anywhere would leave no depth.
-        events = int(wanted * (events / wanted) ** uniform(state))
-    while wanted:
-        index = outline.sentences - events + below(state, events)
-        if not draft.hidden[index] and (draft.shared[index] or uniform(state) >= 0.9 * crowding):
-            draft.hidden[index] = True
-            wanted -= 1
-
-
-@kernel
-def _hide_mentions(state: NDArray, habits: Habits, outline: Outline, draft: Draft) -> None:
-    """Put variables in place of mentions, at most one a sentence, numbered in order of appearance."""
-    story, variable_of = draft.story, draft.variable_of
-    for cell in range(outline.cells):
-        variable_of[cell] = -1
-    count = 0
-    for index in range(outline.sentences):
-        kind = story[index, KIND]
-        handles_object = kind in (Kind.PICK_UP.value, Kind.DROP.value)
-        if kind == Kind.PLACE_OBJECT.value:
-            continue
-        hides_object = handles_object and uniform(state) < 0.5
-        column = WHO
-        if hides_object and (draft.hidden[index] or story[index, WHO] >= outline.aliases):
-            column = WHAT
-        cell = story[index, column]
-        has_alias = cell < outline.aliases
-        if draft.hidden[index] or (has_alias and variable_of[cell] < 0):
-            story[index, column], draft.truth[count] = ~count, cell
-            if not has_alias or variable_of[cell] < 0:
-                variable_of[cell] = count
-            count += 1
-        elif variable_of[cell] >= 0:
-            chance = habits.alias_use if has_alias else habits.variable_reuse
-            if index < outline.context or uniform(state) < chance:
-                story[index, column] = ~variable_of[cell]
-
-
-@kernel
-def draw_story(state: NDArray, habits: Habits, outline: Outline, draft: Draft) -> None:
+def draw_story(state: NDArray, habits: Habits, outline: Outline, draft: Draft) -> float:
+    """Fill ``draft`` with a story in which nothing is hidden. Returns how crowded it was drawn to be."""
     crowding = habits.crowding[0] + uniform(state) * (habits.crowding[1] - habits.crowding[0])
     _draw_context(state, outline, crowding, draft)
     _draw_events(state, habits, outline, crowding, draft)
-    _choose_hidden_events(state, outline, crowding, draft)
-    _hide_mentions(state, habits, outline, draft)
+    return crowding

@@ -1,25 +1,33 @@
-"""Filling a block of problems: draw stories, label them, and keep those of a depth that is still wanted."""
+"""Filling a block of problems: draw stories, and keep those of a least cost and a depth that are wanted."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qraq.compiled import kernel
-from qraq.oracle.relevance import Scratch, fill_relevance, find_depth
+from qraq.compiled import kernel, standalone_kernel
 from qraq.simulator.chance import below, draw_distinct, quantile, uniform
+from qraq.simulator.hiding import hide_mentions
+from qraq.simulator.labels import (
+    Labeller,
+    draw_costs,
+    find_true_depth,
+    has_least_cost,
+    store_labels,
+    store_plan,
+)
 from qraq.simulator.plot import Draft, Habits, Outline, draw_outline, draw_story, has_room_for_events
 from qraq.simulator.spec import DatasetSpec
 from qraq.simulator.surface import Lexicon, dress, split_of
-from qraq.story.arrays import ORIGIN, ROOM, ROW, ProblemArrays
-from qraq.world.readings import Search, list_readings
-from qraq.world.rules import room_of
+from qraq.story.arrays import ROW, ProblemArrays
+from qraq.world.readings import list_readings
 
 # Work is counted, not timed, so that a spec fails or succeeds alike on every machine.
 _PATIENCE = 1_500_000_000
+_BETWEEN_PAUSES = 100_000_000
 _RENAMINGS = 400
-NO_FAILURE = -1
-NO_TEXT_IN_SPLIT = -2
+FILLED, PAUSED, OUT_OF_REACH, NO_TEXT_IN_SPLIT = range(4)
+_WORK, _MISFIT = range(2)
 
 
 class Sampler(NamedTuple):
@@ -28,93 +36,69 @@ class Sampler(NamedTuple):
     habits: Habits
     object_questions: float
     variable_weights: NDArray[np.float64]
+    by_least_cost: bool
+    least_cost: tuple[float, float]
+    by_depth: bool  # if not, every problem counts as one of depth 0
     depth_weights: NDArray[np.float64]
+    reached: NDArray[np.bool_]  # for each depth, whether a story has ever had it
     lexicon: Lexicon
     draft: Draft
-    search: Search
-    scratch: Scratch
-    table: NDArray[np.uint16]
-    wanted: NDArray[np.int64]  # for each depth, how many places of the block are still empty
-    reached: NDArray[np.bool_]  # for each depth, whether a story has ever had it
+    labeller: Labeller
 
     @classmethod
     def of(cls, spec: DatasetSpec) -> "Sampler":
-        sentences, cells, variables = spec.sentences[1], spec.people[1] + spec.objects[1], spec.variables[1]
-        counts = np.arange(variables + 1)
-        depth_weights = np.zeros(spec.depth[1] + 1)
-        depth_weights[spec.depths] = spec.depth_shares[spec.depths] if spec.depth_shares else 1
+        counts = np.arange(spec.variables[1] + 1)
+        depth_weights = np.array(spec.depth_weights or [1.0])
+        lowest, highest = spec.least_cost or (0, 0)
         return cls(
             habits=Habits.of(spec),
             object_questions=float(spec.object_questions),
             variable_weights=np.exp(spec.variable_skew * counts) * (counts >= spec.variables[0]),
+            by_least_cost=spec.least_cost is not None,
+            least_cost=(float(lowest), float(highest)),
+            by_depth=spec.depth is not None,
             depth_weights=depth_weights,
-            lexicon=Lexicon.of(spec),
-            draft=Draft.sized(sentences, cells),
-            search=Search.sized(sentences, cells, spec.max_readings),
-            scratch=Scratch.sized(variables, spec.max_readings),
-            table=np.zeros(1 << variables, np.uint16),
-            wanted=np.zeros(len(depth_weights), np.int64),
             reached=np.zeros(len(depth_weights), np.bool_),
+            lexicon=Lexicon.of(spec),
+            draft=Draft.sized(spec.sentences[1], spec.people[1] + spec.objects[1]),
+            labeller=Labeller.of(spec),
         )
 
 
-@kernel
-def _label(sampler: Sampler, outline: Outline, readings: int, least_depth: int) -> int:
-    """Fill the relevance table and return the depth, or -1 if that is plainly below ``least_depth``."""
-    values, answers = sampler.search.values, sampler.search.answers[:readings]
-    if _all_equal(answers):
-        if least_depth > 0:
-            return -1
-        for state in range(1 << outline.variables):
-            sampler.table[state] = 0
-        return 0
-    undecided = 0
-    for variable in range(outline.variables):
-        undecided += not _all_equal(values[variable, :readings])
-    if undecided < least_depth:
-        return -1
-    fill_relevance(values, answers, outline.variables, sampler.draft.truth, sampler.scratch, sampler.table)
-    return find_depth(sampler.table, outline.variables, -1, sampler.scratch.depths)
+class Block(NamedTuple):
+    """Problems that are drawn together, and how far their drawing has got."""
+
+    problems: ProblemArrays
+    least_costs: NDArray[np.float64]  # if they are planned; NaN past the planner's budget
+    state: NDArray[np.uint64]
+    wanted: NDArray[np.int64]  # for each depth, how many places are still empty
+    counters: NDArray[np.int64]  # the work since a story was kept, and whether the last one found no text
+
+    @classmethod
+    def blank(cls, spec: DatasetSpec, sampler: Sampler, size: int, seed: int, planned: bool) -> "Block":
+        answers = len(spec.vocabulary.rooms)
+        block = cls(
+            ProblemArrays.blank(size, spec.sentences[1], spec.variables[1], answers, planned),
+            np.zeros(size),
+            np.array([seed], np.uint64),
+            np.zeros(len(sampler.depth_weights), np.int64),
+            np.zeros(2, np.int64),
+        )
+        _choose_depths(block.state, sampler.depth_weights, block.problems.depth, block.wanted)
+        return block
 
 
 @kernel
-def _all_equal(numbers: NDArray) -> bool:
-    index = 1
-    while index < len(numbers) and numbers[index] == numbers[0]:
-        index += 1
-    return index == len(numbers)
+def _choose_depths(state: NDArray, weights: NDArray, depths: NDArray, wanted: NDArray) -> None:
+    """Evenly spaced quantiles in random order, so that even a small split has the spec's shares."""
+    draw_distinct(state, depths, len(depths), len(depths))
+    offset = uniform(state)
+    for at in range(len(depths)):
+        depths[at] = quantile(weights, (depths[at] + offset) / len(depths))
+        wanted[depths[at]] += 1
 
 
-@kernel
-def _store(
-    sampler: Sampler, outline: Outline, subject: int, readings: int, out: ProblemArrays, at: int
-) -> None:
-    """Record the labels of a story that has been dressed."""
-    lexicon = sampler.lexicon
-    for index in range(outline.context, outline.sentences):
-        out.ages[at, index] = outline.sentences - index
-    for variable in range(outline.variables):
-        out.variables[at, variable] = lexicon.variables[variable]
-        out.costs[at, variable] = 1
-        out.values[at, variable] = lexicon.cells[sampler.draft.truth[variable]]
-    for state in range(1 << outline.variables):
-        out.relevance[at, state] = sampler.table[state]
-    possible = listed = count = 0
-    for reading in range(readings):
-        possible |= 1 << sampler.search.answers[reading]
-    answer = room_of(sampler.draft.world, subject)
-    for index in range(outline.sentences):
-        for column in (ORIGIN, ROOM):
-            room = sampler.draft.story[index, column]
-            if out.sentences[at, 1 + index, column] and not listed >> room & 1:
-                out.rooms[at, count], out.possible[at, count] = lexicon.rooms[room], possible >> room & 1
-                if room == answer:
-                    out.answer[at] = count
-                listed |= 1 << room
-                count += 1
-
-
-@kernel
+@standalone_kernel
 def _dress_for_split(
     state: NDArray, sampler: Sampler, outline: Outline, subject: int, split: int, sentences: NDArray
 ) -> bool:
@@ -130,53 +114,76 @@ def _dress_for_split(
 
 
 @kernel
-def fill_block(state: NDArray, sampler: Sampler, split: int, out: ProblemArrays) -> int:
-    """Fill blank arrays. Returns ``NO_FAILURE``, ``NO_TEXT_IN_SPLIT`` or a depth that is out of reach."""
-    wanted, size = sampler.wanted, len(out.depth)
-    for depth in range(len(wanted)):
-        wanted[depth] = 0
-    # Evenly spaced quantiles in random order, so that even a small split has the spec's shares.
-    draw_distinct(state, out.depth, size, size)
-    offset = uniform(state)
-    for at in range(size):
-        out.depth[at] = quantile(sampler.depth_weights, (out.depth[at] + offset) / size)
-        wanted[out.depth[at]] += 1
-    least_depth = work = 0
-    misfit = False
-    while True:
-        while least_depth < len(wanted) and wanted[least_depth] == 0:
+def _try_a_story(sampler: Sampler, block: Block, split: int, least_depth: int) -> tuple[bool, int]:
+    """Draw one story, and keep it if it is wanted. Returns whether it was kept, and the work that it took."""
+    state, draft, labeller, out = block.state, sampler.draft, sampler.labeller, block.problems
+    variables = quantile(sampler.variable_weights, uniform(state))
+    if variables < least_depth:
+        return False, 100
+    outline = draw_outline(state, sampler.habits, variables)
+    if not has_room_for_events(outline):
+        return False, 100
+    crowding = draw_story(state, sampler.habits, outline, draft)
+    hide_mentions(state, sampler.habits, outline, crowding, draft)
+    subject = below(state, outline.people)
+    if outline.cells > outline.people and uniform(state) < sampler.object_questions:
+        subject = outline.people + below(state, outline.cells - outline.people)
+    story, truth = draft.story[: outline.sentences], draft.truth[:variables]
+    readings, _, steps = list_readings(story, outline.people, outline.cells, subject, labeller.search)
+    work = 100 + 60 * outline.sentences + 5 * steps
+    if readings < 0:
+        return False, work
+    draw_costs(state, sampler.habits, labeller, truth, readings)
+    if sampler.by_least_cost:
+        work += 50 * readings * variables
+        if not has_least_cost(labeller, variables, readings, sampler.least_cost):
+            return False, work
+        # The truth played no part so far. Drawn evenly, it makes the best plan exactly the best.
+        reading = below(state, readings)
+        for variable in range(variables):
+            truth[variable] = labeller.search.values[variable, reading]
+    depth = find_true_depth(labeller, truth, readings, least_depth)
+    if depth > 0:
+        work += readings * (readings + (variables << variables >> 6)) + (variables << variables)
+    counts_as = depth if sampler.by_depth else 0
+    if not (0 <= counts_as < len(block.wanted) and block.wanted[counts_as]):
+        return False, work
+    at = 0
+    while out.depth[at] != counts_as or out.rooms[at, 0]:
+        at += 1
+    block.counters[_MISFIT] = not _dress_for_split(state, sampler, outline, subject, split, out.sentences[at])
+    if block.counters[_MISFIT]:
+        return False, work + _RENAMINGS * 20 * outline.sentences
+    store_labels(labeller, outline, draft, sampler.lexicon, readings, out, at)
+    if out.best.shape[1]:
+        block.least_costs[at] = store_plan(labeller, truth, readings, out.best[at])
+    out.depth[at], sampler.reached[counts_as] = depth, True
+    block.wanted[counts_as] -= 1
+    return True, work
+
+
+@kernel
+def _has_enough(sampler: Sampler, block: Block, needed: int) -> bool:
+    """A spec must show that it can reach every depth, however few problems are asked of it."""
+    for depth in range(len(block.wanted)):
+        if block.wanted[depth] and not sampler.reached[depth]:
+            return False
+    while needed and block.problems.rooms[needed - 1, 0]:
+        needed -= 1
+    return needed == 0
+
+
+@kernel
+def fill_block(sampler: Sampler, block: Block, split: int, needed: int) -> int:
+    """Go on until the first ``needed`` problems are ``FILLED``, a pause is due, or the spec has failed."""
+    least_depth, spent, kept = 0, 0, True
+    while not (kept and _has_enough(sampler, block, needed)):
+        while block.wanted[least_depth] == 0:
             least_depth += 1
-        if least_depth == len(wanted):
-            return NO_FAILURE
-        if work > _PATIENCE and not sampler.reached[least_depth]:
-            return NO_TEXT_IN_SPLIT if misfit else least_depth
-        work += 100
-        variables = quantile(sampler.variable_weights, uniform(state))
-        if variables < least_depth:
-            continue
-        outline = draw_outline(state, sampler.habits, variables)
-        if not has_room_for_events(outline):
-            continue
-        draw_story(state, sampler.habits, outline, sampler.draft)
-        subject = below(state, outline.people)
-        if outline.cells > outline.people and uniform(state) < sampler.object_questions:
-            subject = outline.people + below(state, outline.cells - outline.people)
-        story = sampler.draft.story[: outline.sentences]
-        readings, _, steps = list_readings(story, outline.people, outline.cells, subject, sampler.search)
-        work += 60 * outline.sentences + 5 * steps
-        if readings < 0:
-            continue
-        depth = _label(sampler, outline, readings, least_depth)
-        if depth > 0:
-            work += readings * (readings + (variables << variables >> 6)) + (variables << variables)
-        if not (0 <= depth < len(wanted) and wanted[depth]):
-            continue
-        at = 0
-        while out.depth[at] != depth or out.rooms[at, 0]:
-            at += 1
-        misfit = not _dress_for_split(state, sampler, outline, subject, split, out.sentences[at])
-        work += _RENAMINGS * 20 * outline.sentences
-        if not misfit:
-            _store(sampler, outline, subject, readings, out, at)
-            wanted[depth] -= 1
-            sampler.reached[depth], work = True, 0
+        if block.counters[_WORK] > _PATIENCE and not sampler.reached[least_depth]:
+            return NO_TEXT_IN_SPLIT if block.counters[_MISFIT] else OUT_OF_REACH
+        if spent > _BETWEEN_PAUSES:
+            return PAUSED
+        kept, work = _try_a_story(sampler, block, split, least_depth)
+        block.counters[_WORK], spent = 0 if kept else block.counters[_WORK] + work, spent + work
+    return FILLED

@@ -2,16 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, fields
 from typing import Any
 
-import yaml
-
-from qraq.errors import QraqError, require, unknown_choice
-from qraq.paths import CONF
-from qraq.story.problem import MAX_SENTENCES, MAX_VARIABLES
-from qraq.story.vocabulary import WORDS, Vocabulary, WordClass, other_words
-from qraq.story.wordings import PLAIN
+from qraq.errors import require, unknown_choice
+from qraq.simulator.configs import dataset_names, read_config
+from qraq.story.problem import MAX_COST, MAX_SENTENCES, MAX_VARIABLES
+from qraq.story.vocabulary import CANNOT_TELL, WORDS, Vocabulary, WordClass, other_words
+from qraq.story.wordings import PLAIN, WORDINGS, Kind
 
 MAX_SPLIT_SIZE = 10_000_000
 Range = tuple[int, int]
@@ -30,8 +28,6 @@ class DatasetSpec:
     objects: Range
     sentences: Range
     variables: Range
-    depth: Range
-    depth_shares: tuple[float, ...] | None
     aliases: bool
     paraphrases: bool
     variable_skew: float
@@ -43,34 +39,48 @@ class DatasetSpec:
     object_events: float
     object_questions: float
     max_readings: int
-    train_size: int | None
     validation_size: int
     test_size: int
+    # Stored configs may lack these, so a default never changes.
+    train_size: int | None = None
+    depth: Range | None = None
+    depth_shares: tuple[float, ...] | None = None
+    least_cost: tuple[float, float] | None = None
+    costs: tuple[int, ...] = (1,)
+    closed_variables: float = 0.0
+    swaps: float = 0.0
+    gifts: float = 0.0
+    unsaid_origins: float = 0.0
+    two_variables: float = 0.0
+    feature_share: float = 1.0
+    wordings: int = 68
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> "DatasetSpec":
-        names, config = [field.name for field in fields(cls)], {"train_size": None, **config}
+        names = [field.name for field in fields(cls)]
         for key in config:
             if key not in names:
                 raise unknown_choice("dataset field", key, names)
-        for name in names:
-            require(name in config, f"data.{name}", "is missing.")
+        for field in fields(cls):
+            require(field.name in config or field.default is not MISSING, f"data.{field.name}", "is missing.")
         values: dict[str, Any] = {
             key: tuple(value) if isinstance(value, list) else value for key, value in config.items()
         }
-        for name in (*_RANGES, "crowding"):
-            if _is_number(values[name]):
-                values[name] = (values[name], values[name])
+        for name in (*_RANGES, *_REAL_RANGES, "costs"):
+            if _is_number(values.get(name)):
+                values[name] = (values[name],) * (1 if name == "costs" else 2)
         return cls(**values)
 
     def __post_init__(self) -> None:
         self._check_each_field()
         self._check_fields_together()
+        self._check_difficulty()
 
     def _check_each_field(self) -> None:
-        for name, (low, high) in _RANGES.items():
-            _check_range(name, getattr(self, name), low, high, whole=True)
-        _check_range("crowding", self.crowding, 0, 1, whole=False)
+        require(isinstance(self.name, str), "data.name", f"must be text, not {self.name!r}.")
+        for name, (low, high) in (_RANGES | _REAL_RANGES).items():
+            if getattr(self, name) is not None or name not in ("depth", "least_cost"):
+                _check_range(name, getattr(self, name), low, high, whole=name in _RANGES)
         for name, (low, high) in _COUNTS.items():
             value = getattr(self, name)
             valid = (type(value) is int and low <= value <= high) or (name == "train_size" and value is None)
@@ -86,6 +96,9 @@ class DatasetSpec:
             isinstance(shares, tuple) and all(_is_number(s) and s >= 0 for s in shares)
         )
         require(valid, "data.depth_shares", "must be a list of shares from depth 0 up, or null.")
+        costs = self.costs if isinstance(self.costs, tuple) else ()
+        valid = bool(costs) and all(type(cost) is int and 1 <= cost <= MAX_COST for cost in costs)
+        require(valid, "data.costs", f"must be a list of whole numbers from 1 to {MAX_COST}.")
 
     def _check_fields_together(self) -> None:
         for name, pool in (
@@ -95,11 +108,6 @@ class DatasetSpec:
         ):
             most, available = getattr(self, name)[1], getattr(self, pool)
             require(most <= available, f"data.{name}", f"reaches {most}, but data.{pool} is {available}.")
-        require(
-            self.depth[1] <= self.variables[1],
-            "data.depth",
-            f"reaches {self.depth[1]}, but data.variables allows at most {self.variables[1]} to ask about.",
-        )
         context = self.people[0] + self.objects[0]
         # An alias is the one variable that needs no event of its own.
         events = max(1, self.variables[0] - self.aliases * self.people[0])
@@ -109,13 +117,40 @@ class DatasetSpec:
             f"allows at most {self.sentences[1]}, but data.people, data.objects and data.variables "
             f"need at least {context + events}.",
         )
-        if self.depth_shares is not None:
+        for name, needed, enough in (
+            ("swaps", "two people", self.people[1] > 1),
+            ("gifts", "two people and an object", self.people[1] > 1 and self.objects[1] > 0),
+            ("two_variables", "swaps or objects", self.swaps > 0 or self.objects[1] > 0),
+        ):
+            require(enough or not getattr(self, name), f"data.{name}", f"needs {needed}.")
+
+    def _check_difficulty(self) -> None:
+        variables = self.variables[1]
+        if self.least_cost:
             require(
-                len(self.depth_shares) > self.depth[1] and sum(self.depth_shares[self.depths]) > 0,
-                "data.depth_shares",
-                f"needs a share for each depth from 0 to {self.depth[1]}, not all 0 within data.depth; "
-                "null gives equal shares.",
+                self.least_cost[0] <= variables * max(self.costs),
+                "data.least_cost",
+                f"starts at {self.least_cost[0]}, but asking everything that data.variables and data.costs "
+                f"allow costs {variables * max(self.costs)}.",
             )
+        if self.depth is None:
+            require(self.depth_shares is None, "data.depth_shares", "must be null, since data.depth is.")
+            return
+        require(
+            self.depth[1] <= variables,
+            "data.depth",
+            f"reaches {self.depth[1]}, but data.variables allows at most {variables} to ask about.",
+        )
+        require(
+            self.depth_shares is None or len(self.depth_shares) > self.depth[1],
+            "data.depth_shares",
+            f"needs a share for each depth from 0 to {self.depth[1]}; null gives equal shares.",
+        )
+        require(
+            any(self.depth_weights),
+            "data.depth",
+            "has no depth that data.depth_shares and data.least_cost both allow.",
+        )
 
     def size_of(self, split: str) -> int:
         return {"train": self.train_size or 0, "validation": self.validation_size, "test": self.test_size}[
@@ -123,20 +158,38 @@ class DatasetSpec:
         ]
 
     @property
-    def depths(self) -> slice:
-        return slice(self.depth[0], self.depth[1] + 1)
+    def depth_weights(self) -> list[float]:
+        """The share of each depth from 0 up. Empty if problems are not chosen by depth."""
+        if self.depth is None:
+            return []
+        lowest = max(self.depth[0], bool(self.least_cost and self.least_cost[0]))  # at depth 0 all is free
+        shares = self.depth_shares or (1,) * (self.depth[1] + 1)
+        return [float(shares[depth] * (depth >= lowest)) for depth in range(self.depth[1] + 1)]
+
+    @property
+    def weighs_costs(self) -> bool:
+        """Whether problems state their costs, and are written with their plans."""
+        return self.least_cost is not None or self.closed_variables > 0 or set(self.costs) != {1}
+
+    @property
+    def known_wordings(self) -> list[int]:
+        """Their ids. A wording or a kind that is added later is not among them."""
+        kinds = {*_ALWAYS_KNOWN, *[Kind.SWAP] * (self.swaps > 0), *[Kind.GIVE] * (self.gifts > 0)}
+        paraphrases = range(self.wordings if self.paraphrases else 0)
+        return sorted(n for n in {*PLAIN.values(), *paraphrases} if WORDINGS[n].kind in kinds)
 
     @property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(
-            other=other_words(range(56) if self.paraphrases else [n for n in PLAIN.values() if n < 56]),
+            other=other_words(self.known_wordings),
             people=WORDS[WordClass.PERSON][: self.names_in_vocabulary],
             variables=WORDS[WordClass.VARIABLE][: self.variables_in_vocabulary],
             objects=WORDS[WordClass.OBJECT][: self.objects_in_vocabulary if self.objects[1] else 0],
-            rooms=WORDS[WordClass.ROOM][: self.rooms[1]],
+            rooms=WORDS[WordClass.ROOM][: self.rooms[1]] + [CANNOT_TELL] * (self.closed_variables > 0),
         )
 
 
+_ALWAYS_KNOWN = [kind for kind in Kind if kind < Kind.SWAP]
 _RANGES = {
     "rooms": (2, len(WORDS[WordClass.ROOM])),
     "people": (1, len(WORDS[WordClass.PERSON])),
@@ -145,10 +198,12 @@ _RANGES = {
     "variables": (0, MAX_VARIABLES),
     "depth": (0, MAX_VARIABLES),
 }
+_REAL_RANGES = {"crowding": (0, 1), "least_cost": (0, MAX_VARIABLES * MAX_COST)}
 _COUNTS = {
     "names_in_vocabulary": (1, len(WORDS[WordClass.PERSON])),
     "variables_in_vocabulary": (0, len(WORDS[WordClass.VARIABLE])),
     "objects_in_vocabulary": (0, len(WORDS[WordClass.OBJECT])),
+    "wordings": (1, len(WORDINGS)),
     "max_readings": (1, 20_000),
     "train_size": (1, MAX_SPLIT_SIZE),
     "validation_size": (1, MAX_SPLIT_SIZE),
@@ -161,6 +216,12 @@ _CHANCES = (
     "variable_reuse",
     "object_events",
     "object_questions",
+    "closed_variables",
+    "swaps",
+    "gifts",
+    "unsaid_origins",
+    "two_variables",
+    "feature_share",
 )
 _NUMBERS = dict.fromkeys(_CHANCES, (0, 1)) | {"variable_skew": (-10, 10)}
 
@@ -180,20 +241,9 @@ def _check_range(name: str, value: Any, low: int, high: int, whole: bool) -> Non
     require(valid, f"data.{name}", f"must be [lowest, highest] within {low} to {high}, not {shown!r}.")
 
 
-def dataset_names() -> list[str]:
-    return sorted(path.stem for path in (CONF / "data").glob("*.yaml"))
-
-
 def load_spec(data: str, **overrides: Any) -> DatasetSpec:
     """A dataset under ``conf/data``, with any of its fields replaced."""
-    if data not in dataset_names():
-        raise unknown_choice("dataset", data, dataset_names())
-    path = CONF / "data" / f"{data}.yaml"
-    try:
-        config = yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
-        raise QraqError(f"{path}: {error}") from None
-    return DatasetSpec.from_config(config | overrides)
+    return DatasetSpec.from_config(read_config(data) | overrides)
 
 
 def describe(spec: DatasetSpec) -> dict[str, Any]:

@@ -1,18 +1,24 @@
 """Endless, repeatable streams of problems, and the fixed splits that are their beginnings."""
 
 import hashlib
+import logging
+import time
 from collections.abc import Iterator
+from numbers import Integral
 
 import numpy as np
+from numpy.typing import NDArray
 
-from qraq.errors import QraqError, unknown_choice
-from qraq.simulator.sampler import NO_FAILURE, NO_TEXT_IN_SPLIT, Sampler, fill_block
+from qraq.errors import QraqError, require, unknown_choice
+from qraq.simulator.progress import with_progress
+from qraq.simulator.sampler import FILLED, NO_TEXT_IN_SPLIT, PAUSED, Block, Sampler, fill_block
 from qraq.simulator.spec import DatasetSpec
 from qraq.simulator.surface import SPLITS
 from qraq.story.arrays import ProblemArrays
 
 # Stories are sorted into the depths that a block wants, which wastes fewer than filling one place at a time.
 BLOCK = 256
+_SLOW = 5  # seconds of work on one block, after which the user hears why
 
 
 def derive_seed(*parts: object) -> int:
@@ -21,49 +27,80 @@ def derive_seed(*parts: object) -> int:
 
 
 class ProblemStream:
-    """Problem ``i`` depends on the spec, split, seed and rank alone, so reading can start anywhere."""
+    """Problem ``i`` depends on the spec, split, seed and rank alone, so reading can start anywhere.
 
-    def __init__(self, spec: DatasetSpec, split: str = "train", seed: int = 0, rank: int = 0) -> None:
+    If ``planned``, the same problems come with their best queries.
+    """
+
+    def __init__(
+        self, spec: DatasetSpec, split: str = "train", seed: int = 0, rank: int = 0, planned: bool = False
+    ) -> None:
         if split not in SPLITS:
             raise unknown_choice("split", split, SPLITS)
-        self.spec, self.split, self.seed = spec, split, seed
-        self._key = (split, seed, rank)
+        require(isinstance(seed, Integral), "seed", f"must be a whole number, not {seed!r}.")
+        self.spec, self.split, self.seed, self.rank, self.planned = spec, split, int(seed), rank, planned
         self._sampler = Sampler.of(spec)
-        self._latest: tuple[int, ProblemArrays] | None = None
+        self._latest: tuple[int, Block] | None = None
 
-    def _block(self, index: int) -> ProblemArrays:
+    def _block(self, index: int, needed: int) -> Block:
         if self._latest is None or self._latest[0] != index:
-            spec = self.spec
-            block = ProblemArrays.blank(BLOCK, spec.sentences[1], spec.variables[1], spec.rooms[1])
-            state = np.array([derive_seed(*self._key, index)], np.uint64)
-            failure = fill_block(state, self._sampler, SPLITS.index(self.split), block)
-            if failure != NO_FAILURE:
-                raise self._explain(failure)
-            self._latest = index, block
-        return self._latest[1]
-
-    def _explain(self, failure: int) -> QraqError:
-        if failure == NO_TEXT_IN_SPLIT:
-            return QraqError(
+            seed = derive_seed(self.split, self.seed, self.rank, index)
+            self._latest = index, Block.blank(self.spec, self._sampler, BLOCK, seed, self.planned)
+        block, due = self._latest[1], None
+        while (outcome := fill_block(self._sampler, block, SPLITS.index(self.split), needed)) == PAUSED:
+            due = due or time.process_time() + _SLOW  # from the first pause, to leave out compiling
+            if time.process_time() > due:
+                drawn, due = np.count_nonzero(block.problems.rooms[:needed, 0]), due + _SLOW
+                field, story = self._lacking(block)
+                logging.getLogger(__name__).warning(
+                    f"{field}: drawn {drawn} of the next {needed} problems; there is seldom a {story}."
+                )
+        if outcome == NO_TEXT_IN_SPLIT:
+            raise QraqError(
                 "data.names_in_vocabulary: too few different stories exist to keep the splits apart; "
                 "allow more names or rooms."
             )
+        if outcome != FILLED:
+            raise QraqError("{}: found no {}.".format(*self._lacking(block)))
+        return block
+
+    def _lacking(self, block: Block) -> tuple[str, str]:
+        """The field that is hard to meet, and the story that the block is waiting for."""
         spec = self.spec
-        return QraqError(
-            f"data.depth: found no story of depth {failure} with data.people={list(spec.people)}, "
-            f"data.sentences={list(spec.sentences)}, data.variables={list(spec.variables)} "
-            f"and data.max_readings={spec.max_readings}."
+        limits = (
+            f"data.people={list(spec.people)}, data.sentences={list(spec.sentences)}, "
+            f"data.variables={list(spec.variables)} and data.max_readings={spec.max_readings}"
         )
+        if spec.depth:
+            depths = np.flatnonzero(block.wanted)
+            story = f"story of depth {min(depths, key=self._sampler.reached.__getitem__)} with"
+            if spec.least_cost:
+                story += f" data.least_cost={list(spec.least_cost)},"
+                limits += "; to choose by least cost alone, set data.depth and data.depth_shares to null"
+            return "data.depth", f"{story} {limits}"
+        if spec.least_cost:
+            return "data.least_cost", f"story with a least cost within {list(spec.least_cost)}, {limits}"
+        return "data.max_readings", f"story with {limits}"
 
-    def blocks(self, start: int, stop: int) -> Iterator[ProblemArrays]:
-        """Problems ``start`` to ``stop``, a few at a time."""
-        for index in range(start // BLOCK, -(-stop // BLOCK)):
-            yield self._block(index).take(slice(max(start - index * BLOCK, 0), stop - index * BLOCK))
+    def costed_blocks(
+        self, start: int, stop: int, progress: bool = False
+    ) -> Iterator[tuple[ProblemArrays, NDArray[np.float64]]]:
+        """Problems ``start`` to ``stop``, a few at a time, with their least costs if they are planned."""
+        firsts = range(start - start % BLOCK, stop, BLOCK)
+        for first in (
+            with_progress(firsts, f"Drawing {self.spec.name} ({self.split})") if progress else firsts
+        ):
+            rows = slice(max(start - first, 0), min(stop - first, BLOCK))
+            block = self._block(first // BLOCK, rows.stop)
+            yield block.problems.take(rows), block.least_costs[rows]
 
-    def read(self, start: int, stop: int) -> ProblemArrays:
-        return ProblemArrays.join(list(self.blocks(start, stop)))
+    def blocks(self, start: int, stop: int, progress: bool = False) -> Iterator[ProblemArrays]:
+        return (problems for problems, _ in self.costed_blocks(start, stop, progress))
+
+    def read(self, start: int, stop: int, progress: bool = False) -> ProblemArrays:
+        return ProblemArrays.join(list(self.blocks(start, stop, progress)))
 
 
-def fixed_split(spec: DatasetSpec, split: str) -> ProblemArrays:
+def fixed_split(spec: DatasetSpec, split: str, planned: bool = False) -> ProblemArrays:
     """The validation set, the test set or the fixed training pool: the same whatever the training seed."""
-    return ProblemStream(spec, split).read(0, spec.size_of(split))
+    return ProblemStream(spec, split, planned=planned).read(0, spec.size_of(split), progress=True)

@@ -24,4 +24,5 @@ def generate(
     from qraq.simulator.stream import ProblemStream
 
     stream = ProblemStream(load_spec(data, **read_fields(fields)), split, seed)
-    sys.stdout.writelines(json.dumps(record) + "\n" for record in records(stream, count))
+    lines = records(stream, count, progress=not sys.stdout.isatty())
+    sys.stdout.writelines(json.dumps(record) + "\n" for record in lines)

@@ -1,0 +1,15 @@
+# People move and swap places, so each reply says whom to trace next. Fields: docs/datasets.md.
+defaults:
+  - loc_deep
+  - _self_
+name: chain
+people: [3, 4]
+sentences: [14, 24]
+variables: [8, 12]
+variable_skew: 0.0
+depth: null
+depth_shares: null
+least_cost: [3.25, 12]
+crowding: [0.3, 0.7]
+swaps: 0.75
+max_readings: 150

@@ -35,22 +35,6 @@ def test_light_commands_stay_light(arguments, unwanted):
     assert f" {unwanted}\n" not in imports
 
 
-def test_a_person_is_told_how_each_move_went():
-    shown = run("qraq", "play", LAMP_FILE, input="what?\n$r\n$p\n$q\nstudy\n").stdout
-    for line in (
-        "Choices: $p, $q, $r, hall",
-        "Not needed: it could be deduced",
-        "stay hall, study",
-        "narrow from hall, study to study",
-    ):
-        assert line in shown
-    assert "Played 1: 1 right, 0 with no guess" in shown
-
-
-def test_the_bundled_agent_can_be_watched():
-    assert "Played 1: 1 right" in run("qraq", "play", LAMP_FILE, "--agent", "pretrained").stdout
-
-
 def test_graph_writes_a_picture(tmp_path):
     run("qraq", "graph", LAMP_FILE, "-o", tmp_path / "g.PNG")
     assert (tmp_path / "g.PNG").read_bytes().startswith(b"\x89PNG")

@@ -3,18 +3,19 @@ import pytest
 import torch
 
 from qraq.api import solution_of
-from qraq.episodes.evaluation import evaluate, reference_metrics, reference_player
+from qraq.episodes.batch import Batch
+from qraq.episodes.encoding import encode
+from qraq.episodes.evaluation import episodes_of, evaluate, reference_metrics, reference_player
 from qraq.episodes.loop import judge, play
-from qraq.episodes.metrics import METRICS
+from qraq.episodes.metrics import METRICS, Outcome
 from qraq.episodes.reference import REFERENCE_AGENTS, ask_everything
-from qraq.episodes.rules import Rewards
-from qraq.episodes.single import Game, SingleEpisode
 from qraq.oracle.solution import Solution
 from qraq.simulator.records import split_problems
 from qraq.simulator.spec import load_spec
-from qraq.story.vocabulary import SPELLING
+from qraq.story.vocabulary import CANNOT_TELL_ID, SPELLING
 from tests.brute_force import rescore
-from tests.helpers import COIN_FLIP, batch_of, simulated
+from tests.helpers import COIN_FLIP, batch_of, opening, simulated
+from tests.oracle.stories import priced_story
 
 
 @pytest.fixture(scope="module")
@@ -31,18 +32,31 @@ def test_metrics_match_a_brute_force_rescoring(name, solutions):
 def test_reference_agents_frame_a_result(solutions):
     frame = reference_metrics(solutions)
     assert [frame["oracle"][key] for key in METRICS] == [1, 1, 1, 1]
+    assert (frame["optimal"]["efficiency"], frame["optimal"]["verdicts"]["costly"]) == (1, 0)
+    assert frame["follow"]["endings"]["right"] == len(solutions)
     assert frame["ask_everything"]["answer_accuracy"] == 1
     assert frame["ask_everything"]["mean_queries"] == np.mean([len(s.problem.variables) for s in solutions])
     assert frame["never_ask"]["trajectory_completeness"] == np.mean([s.depth == 0 for s in solutions])
     assert frame["never_ask"]["query_accuracy"] is None
 
 
-def test_one_episode_at_a_time_is_judged_like_a_batch(solutions):
-    for solution, line in zip(solutions, evaluate(reference_player("random"), solutions)[1], strict=True):
-        episode = SingleEpisode(Game.of(solution), Rewards())
-        for name in line["queries"]:
-            episode.query(name)
-        assert episode.good == line["good"]
+def test_a_batch_is_judged_like_one_episode_at_a_time():
+    group = [Solution(priced_story(seed)) for seed in range(200)]
+    batch = Batch.of(encode(group))
+    together, _ = judge(batch, reference_player("random")(batch))
+    apart = Outcome.join(episode.outcome for episode in episodes_of(reference_player("random"), group))
+    assert all(np.array_equal(*columns) for columns in zip(together, apart, strict=True))
+
+
+def test_closed_variables_are_shown_as_such_and_cannot_be_asked():
+    story = (
+        COIN_FLIP.replace("Where", "$w goes to the porch. Where") + "; $w = Ben\nCOSTS. $v = closed; $w = 8"
+    )
+    seen = opening(batch_of(story))
+    assert seen.costs.tolist() == [[0, 8]]
+    assert ((seen.closed > 0).tolist(), (seen.variables > 0).tolist()) == ([[True, False]], [[False, True]])
+    assert seen.rooms[0, -1] == CANNOT_TELL_ID
+    assert CANNOT_TELL_ID not in batch_of(story).without_cannot_tell().rooms
 
 
 def test_a_reply_replaces_every_occurrence_and_nothing_else():

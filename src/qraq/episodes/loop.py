@@ -11,8 +11,8 @@ import torch
 from torch import Tensor
 
 from qraq.episodes.batch import Batch
+from qraq.episodes.metrics import Outcome
 from qraq.episodes.rules import ask, is_settled
-from qraq.episodes.single import Outcome
 
 Policy = Callable[[Tensor, Tensor], Tensor]  # from episode numbers and revealed masks to actions
 

@@ -4,16 +4,41 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qraq.episodes.single import Outcome, SingleEpisode, Trajectory
 from qraq.oracle.verdicts import ENDINGS, VERDICTS
+
+if TYPE_CHECKING:  # reports import this module, and need no numba
+    from qraq.episodes.single import SingleEpisode, Trajectory
 
 METRICS = ("answer_accuracy", "trajectory_accuracy", "trajectory_completeness", "query_accuracy")
 _Z_95 = 1.959964
+
+
+class Outcome(NamedTuple):
+    """How one episode went, or with an array in each field, how many did."""
+
+    correct: Any
+    settled: Any
+    queries: Any
+    good_queries: Any
+    depth: Any
+    cost: Any
+
+    @classmethod
+    def join(cls, parts: Iterable["Outcome"]) -> "Outcome":
+        return cls(*(np.hstack(column) for column in zip(*parts, strict=True)))
+
+    @property
+    def accurate(self) -> Any:
+        return self.correct & (self.good_queries == self.queries)
+
+    @property
+    def complete(self) -> Any:
+        return self.accurate & self.settled
 
 
 def wilson_interval(share: float, trials: float) -> list[float]:
@@ -81,7 +106,7 @@ class Scorer:
         self._outcomes, self._efficiency = array("i"), array("d")
         self._verdicts, self._endings = Counter[str | None](), Counter[str]()
 
-    def add(self, episode: SingleEpisode) -> None:
+    def add(self, episode: "SingleEpisode") -> None:
         self._outcomes.extend(episode.outcome)
         self._efficiency.append(math.nan if (efficiency := episode.efficiency) is None else efficiency)
         for verdict in episode.verdicts:
@@ -99,8 +124,8 @@ class Scorer:
 
 
 def score_episodes(
-    episodes: Iterable[SingleEpisode], samples: int = 1
-) -> tuple[dict[str, Any], list[Trajectory]]:
+    episodes: Iterable["SingleEpisode"], samples: int = 1
+) -> tuple[dict[str, Any], list["Trajectory"]]:
     scorer, trajectories = Scorer(samples), []
     for episode in episodes:
         scorer.add(episode)

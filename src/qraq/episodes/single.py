@@ -1,13 +1,13 @@
 """One episode, played a move at a time in the story's own words. It needs no torch."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from qraq.episodes.metrics import Outcome
 from qraq.episodes.rules import SPARE_TURNS, WASTED_TURN_COST, Rewards, ask, is_settled
 from qraq.errors import QraqError
 from qraq.oracle.solution import Solution
@@ -16,29 +16,6 @@ from qraq.story.problem import CLOSED, Problem, without_article
 from qraq.story.vocabulary import CANNOT_TELL
 
 Trajectory = dict[str, Any]  # a line of trajectories.jsonl
-
-
-class Outcome(NamedTuple):
-    """How one episode went, or with an array in each field, how many did."""
-
-    correct: Any
-    settled: Any
-    queries: Any
-    good_queries: Any
-    depth: Any
-    cost: Any
-
-    @classmethod
-    def join(cls, parts: Iterable["Outcome"]) -> "Outcome":
-        return cls(*(np.hstack(column) for column in zip(*parts, strict=True)))
-
-    @property
-    def accurate(self) -> Any:
-        return self.correct & (self.good_queries == self.queries)
-
-    @property
-    def complete(self) -> Any:
-        return self.accurate & self.settled
 
 
 @dataclass

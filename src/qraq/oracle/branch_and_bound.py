@@ -21,7 +21,7 @@ _READINGS_PER_STATE = 32  # a larger set counts as several, so that the budget b
 OVER_BUDGET = -1
 NO_CEILING = 1 << 30  # above any total: 20,000 readings, 16 variables, 1,000 each
 # Most stories fit a small memo, which is quick to clear and stays in the cache. The others start again.
-_FIRST_MEMO_BITS, _MEMO_GROWTH_BITS = 12, 3
+_FIRST_SLOTS, _MEMO_GROWTH = 16, 8  # slots for each reading, and a factor
 _WORDS = MAX_VARIABLES // 4  # each holds four 16-bit values
 _LOW_BITS = np.uint64(0x7FFF7FFF7FFF7FFF)
 _GATHER = np.uint64(0x0000200040008001)  # multiplies the top bit of each value into the top four bits
@@ -35,6 +35,8 @@ class Planner(NamedTuple):
     words: NDArray[np.uint64]  # the same memory, four values at a time
     answers: NDArray[np.int16]
     costs: NDArray[np.int64]
+    summed: NDArray[np.int32]  # the cost of each set of the first eight variables, and then of the others
+    cheapest: NDArray[np.int32]  # likewise, the least cost in it
     twins: NDArray[np.int16]  # for each reading, the first that has the same values
     needs: NDArray[np.int32]  # for each reading, the variables without which no replies can settle it
     memo: NDArray[np.int64]  # a key, then a lower bound on its total, then a bit for "exact"
@@ -54,9 +56,11 @@ class Planner(NamedTuple):
             words=values.view(np.uint64),
             answers=np.empty(readings, np.int16),
             costs=np.empty(MAX_VARIABLES, np.int64),
+            summed=np.zeros(512, np.int32),
+            cheapest=np.full(512, NO_CEILING, np.int32),
             twins=np.empty(readings, np.int16),
             needs=np.empty(readings, np.int32),
-            memo=np.empty(1 << max(_FIRST_MEMO_BITS, (2 * max(budget, readings)).bit_length()), np.int64),
+            memo=np.empty(1 << (2 * max(budget, readings)).bit_length(), np.int64),
             counters=np.empty(3, np.int64),
             budget=budget,
             order=np.empty((levels, readings), np.int16),
@@ -65,6 +69,14 @@ class Planner(NamedTuple):
             bounds=np.empty((levels, readings), np.int32),
             queue=np.empty((levels, MAX_VARIABLES), np.int64),
         )
+
+
+@kernel
+def _power_of_two_above(number: int) -> int:
+    power = 1
+    while power <= number:
+        power *= 2
+    return power
 
 
 @kernel
@@ -107,21 +119,15 @@ def _lower_bound(planner: Planner, level: int, start: int, stop: int, key: int) 
     known = planner.memo[_slot(planner, key)]
     if known:
         return int((known & 0xFFFFFFFF) >> 1)
-    undecided = rest = key & (1 << MAX_VARIABLES) - 1
-    cheapest, total = NO_CEILING, 0
-    while rest:
-        cheapest = min(cheapest, planner.costs[trailing_zeros(rest)])
-        rest &= rest - 1
+    undecided, total = key & (1 << MAX_VARIABLES) - 1, 0
+    cheapest = min(planner.cheapest[undecided & 255], planner.cheapest[256 + (undecided >> 8)])
     for index in range(start, stop):
-        rest, own = planner.needs[np.uint16(planner.order[level, index])] & undecided, 0
-        while rest:
-            own += planner.costs[trailing_zeros(rest)]
-            rest &= rest - 1
-        total += max(own, cheapest)
+        needs = planner.needs[np.uint16(planner.order[level, index])] & undecided
+        total += max(planner.summed[np.uint8(needs)] + planner.summed[256 + np.uint8(needs >> 8)], cheapest)
     return total
 
 
-@standalone_kernel
+@kernel
 def _split(planner: Planner, level: int, start: int, stop: int, variable: int) -> int:
     """Sort a set by its replies to ``variable`` into the next level. Returns a lower bound on asking it."""
     order, values, spare = planner.order, planner.values, MAX_VARIABLES + 1
@@ -153,14 +159,20 @@ def _total(planner: Planner, level: int, start: int, stop: int, key: int, among:
     if unrestricted and (known & 1 or floor >= ceiling):
         return int(floor)
     planner.counters[_STATES] += 1 + (stop - start) // _READINGS_PER_STATE
-    queue, queued, rest = planner.queue, 0, undecided & among
+    queue, queued, rest, size = planner.queue, 0, undecided & among, stop - start
+    least = NO_CEILING
     while rest:
-        variable, place = trailing_zeros(rest), queued
-        entry = _split(planner, level, start, stop, variable) * MAX_VARIABLES + variable
+        variable, rest = trailing_zeros(rest), rest & rest - 1
+        total = planner.costs[variable] * size
+        if total < min(least, ceiling):
+            total = _split(planner, level, start, stop, variable)
+        if total >= min(least, ceiling) or total == planner.costs[variable] * size:  # too dear, or settled
+            least = min(least, total)
+            continue
+        place, entry = queued, total * MAX_VARIABLES + variable
         while place and queue[level, place - 1] > entry:
             queue[level, place], place = queue[level, place - 1], place - 1
-        queue[level, place], queued, rest = entry, queued + 1, rest & rest - 1
-    least = NO_CEILING
+        queue[level, place], queued = entry, queued + 1
     for place in range(queued):
         total, variable = divmod(queue[level, place], MAX_VARIABLES)
         to_beat, begin, part = min(least, ceiling), start, 0
@@ -202,9 +214,7 @@ def _twin(planner: Planner, reading: int, mask: int) -> int:
 @kernel
 def find_twins(planner: Planner, readings: int) -> None:
     """Set ``planner.twins`` for the readings taken in."""
-    twins, mask = planner.twins, 1
-    while mask < 2 * readings:
-        mask = 2 * mask + 1
+    twins, mask = planner.twins, _power_of_two_above(2 * readings) - 1
     for slot in range(mask + 1):
         planner.memo[slot] = 0
     for reading in range(readings):
@@ -235,9 +245,8 @@ def take_in(values: NDArray, answers: NDArray, variables: int, planner: Planner)
 
 
 @kernel
-def _grow_memo(planner: Planner) -> None:
-    grown = planner.counters[_MASK] + 1 << _MEMO_GROWTH_BITS
-    size = min(max(grown, 1 << _FIRST_MEMO_BITS), len(planner.memo))
+def _clear_memo(planner: Planner, size: int) -> None:
+    size = min(size, len(planner.memo))
     for slot in range(size):
         planner.memo[slot] = 0
     planner.counters[_MASK], planner.counters[_STATES] = size - 1, 0
@@ -248,15 +257,18 @@ def _grow_memo(planner: Planner) -> None:
 def _load(values: NDArray, answers: NDArray, variables: int, costs: NDArray, planner: Planner) -> int:
     """Get ready for a story, and return the key of all its readings."""
     for variable in range(variables):
-        planner.costs[variable] = costs[variable]
+        cost = planner.costs[variable] = costs[variable]
+        first, bit = 256 * (variable // 8), 1 << variable % 8
+        for lacking in range(first, first + bit):
+            planner.summed[lacking + bit] = planner.summed[lacking] + cost
+            planner.cheapest[lacking + bit] = min(planner.cheapest[lacking], cost)
     take_in(values, answers, variables, planner)
     key = _key_of(planner, 0, 0, len(answers))
     if key:
         for variable in range(variables):
             if key >> variable & 1:
                 _find_needs(planner, len(answers), variable)
-        planner.counters[_MASK] = 0
-        _grow_memo(planner)
+        _clear_memo(planner, _FIRST_SLOTS * _power_of_two_above(len(answers)))
     return key
 
 
@@ -269,7 +281,7 @@ def _solve(planner: Planner, size: int, key: int, among: int, ceiling: int) -> i
             return total
         if planner.counters[_LIMIT] == planner.budget:
             return OVER_BUDGET
-        _grow_memo(planner)
+        _clear_memo(planner, _MEMO_GROWTH * (planner.counters[_MASK] + 1))
     return 0
 
 

@@ -1,9 +1,10 @@
-"""Saying why each variable is relevant, deducible or irrelevant."""
+"""Saying why each variable matters or not, and what is best to ask."""
 
 import numpy as np
 
 from qraq.oracle.relevance import Scratch, find_witnesses
-from qraq.oracle.solution import Solution, members
+from qraq.oracle.solution import Solution, members, spoken
+from qraq.story.problem import CLOSED
 from qraq.story.sentences import write_sentence
 
 _MOST_LISTED = 8
@@ -24,8 +25,8 @@ def _how_it_settles(solution: Solution, variable: int, reading: int, differing: 
         fewer = {key: value for key, value in before.items() if key != other}
         if len(readings.given(fewer | {variable: values[variable]}).possible) == 1:
             before = fewer
-    room = solution.problem.rooms[readings.answers[reading]]
-    settles = f"the reply {cells[values[variable]]} would settle the answer as the {room}"
+    (answer,) = solution.room_names([readings.answers[reading]])
+    settles = f"the reply {cells[values[variable]]} would settle the answer as {spoken(answer)}"
     replies = " and ".join(f"{names[other]} = {cells[value]}" for other, value in before.items())
     return f"after {replies}, {settles}" if before else settles
 
@@ -40,7 +41,9 @@ def explain_variables(solution: Solution) -> list[str]:
     for variable, name in enumerate(names):
         candidates = [cells[cell] for cell in readings.candidates(variable)]
         could_be = f"it could be {either(candidates)}"
-        if variable in relevant:
+        if solution.problem.prices[variable] == CLOSED:
+            lines.append(f"{name} is closed: nobody can tell its value.")
+        elif variable in relevant:
             reading, differing, _ = witnesses[variable].tolist()
             how = _how_it_settles(solution, variable, reading, differing)
             lines.append(f"{name} is relevant: {could_be}, and {how}.")
@@ -55,12 +58,30 @@ def explain_variables(solution: Solution) -> list[str]:
     return lines
 
 
+def amount(cost: float) -> str:
+    """A cost or a regret, which never reads as 0 unless it is."""
+    return f"{cost:.2g}" if 0 < cost < 0.01 else f"{cost:.2f}".rstrip("0").rstrip(".")
+
+
+def explain_plan(solution: Solution) -> list[str]:
+    plan = solution.plan()
+    if plan is None:
+        return ["Least cost: unknown, since the story is past the planner's budget."]
+    if not plan.best:
+        return ["Least cost: 0, since the answer is settled."]
+    lines = [f"Least cost: {amount(plan.least_cost)}, by asking {either(plan.best)} first."]
+    if others := sorted((regret, name) for name, regret in plan.regrets.items() if regret):
+        lines.append(f"Regrets: {', '.join(f'{name} {amount(regret)}' for regret, name in others)}")
+    return lines
+
+
 def explain(solution: Solution) -> str:
     problem = solution.problem
     lines = [write_sentence(problem.question), f"Possible answers: {', '.join(solution.possible_answers())}"]
     lines += explain_variables(solution)
     if strangers := solution.numbering.strangers:
         lines.append(f"{', '.join(strangers)}: in the cast, but never named.")
+    lines += explain_plan(solution)
     if solution.depth is not None:
         lines.append(f"Depth: {solution.depth}")
     if solution.answer is not None:

@@ -1,10 +1,12 @@
 """The oracle's word on each turn of an episode, and on how it ended."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from qraq.oracle.solution import Solution
 from qraq.story.problem import CLOSED
+
+if TYPE_CHECKING:  # reports import this module, and need no numba
+    from qraq.oracle.solution import Solution
 
 # A turn gets the first that fits.
 VERDICTS = (
@@ -36,7 +38,7 @@ class Judgement(NamedTuple):
     regret: float | None
 
 
-def judge_turn(solution: Solution, turn: Turn) -> Judgement:
+def judge_turn(solution: "Solution", turn: Turn) -> Judgement:
     (query, revealed, cost), problem = turn, solution.problem
     if query is None or query not in problem.variables:
         verdict = "unreadable" if query is None else "unknown"
@@ -51,7 +53,7 @@ def judge_turn(solution: Solution, turn: Turn) -> Judgement:
     return Judgement(verdict, float(cost) if solution.plan() else None)
 
 
-def _judge_choice(solution: Solution, variable: int, revealed: int) -> Judgement:
+def _judge_choice(solution: "Solution", variable: int, revealed: int) -> Judgement:
     plan = solution.plan() and solution.plan(revealed)
     regret = plan.regrets[solution.problem.variables[variable]] if plan else None
     if regret == 0:  # which a deducible variable's never is
@@ -70,7 +72,7 @@ def ending_of(answered: bool, settled: bool, correct: bool) -> str:
     return "lucky" if correct else "premature"
 
 
-def efficiency_of(solution: Solution, regrets: Sequence[float | None], ending: str) -> float | None:
+def efficiency_of(solution: "Solution", regrets: Sequence[float | None], ending: str) -> float | None:
     """The least cost, over the least cost plus the regrets; 0 unless the episode ended settled and right."""
     plan, known = solution.plan(), [regret for regret in regrets if regret is not None]
     if plan is None or len(known) < len(regrets):

@@ -5,8 +5,8 @@ import textwrap
 import pygraphviz
 
 from qraq.errors import unknown_choice
-from qraq.oracle.explanation import either
-from qraq.oracle.graph import query_graph
+from qraq.oracle.explanation import amount, either
+from qraq.oracle.graph import Node, plan_graph, query_graph
 from qraq.oracle.solution import Solution
 from qraq.story.sentences import write_sentence
 
@@ -29,19 +29,30 @@ def _edge_label(solution: Solution, replies: dict[int, set[int]]) -> str:
     return _label(*(f" {', '.join(variables)} = {values} " for values, variables in alike.items()), width=24)
 
 
-def draw_graph(solution: Solution, file_format: str = "svg") -> bytes:
+def _node_label(solution: Solution, node: Node) -> str:
+    costs = solution.problem.costs
+    names = [
+        f"{name} (costs {costs[name]})" if costs.get(name, 1) > 1 else name
+        for name in solution.variable_names(node.asks)
+    ]
+    to_pay = f"least cost {amount(node.least_cost)}" if node.least_cost else ""
+    return _label(
+        "ask " + " ".join(names) if names else "", either(solution.room_names(list(node.possible))), to_pay
+    )
+
+
+def draw_graph(solution: Solution, file_format: str = "svg", plan: bool = False) -> bytes:
+    """Every relevant query, or with ``plan`` one best query in each state."""
     if file_format not in FORMATS:
         raise unknown_choice("graph format", file_format, FORMATS)
-    graph = query_graph(solution)
+    graph = plan_graph(solution) if plan else query_graph(solution)
     title = _label(write_sentence(solution.problem.question), "" if graph.whole else _PARTIAL, width=60)
     picture = pygraphviz.AGraph(directed=True, strict=False, label=title, labelloc="t", pad="0.2", **_FONT)
     picture.node_attr.update(shape="box", style="rounded", **_FONT)
     picture.edge_attr.update(color="gray45", fontcolor="gray25", **_FONT)
     numbers = {node: number for number, node in enumerate(graph.nodes)}
     for node, number in numbers.items():
-        ask = "ask " + " ".join(solution.variable_names(node.relevant)) if node.relevant else ""
-        answers = either(solution.room_names(list(node.possible)))
-        picture.add_node(number, label=_label(ask, answers), peripheries=1 if node.relevant else 2)
+        picture.add_node(number, label=_node_label(solution, node), peripheries=1 if node.asks else 2)
     for edge, replies in graph.replies.items():
         bold = {"style": "bold", "penwidth": 2.5, "color": "black", "fontcolor": "black"} if edge.true else {}
         picture.add_edge(

@@ -16,8 +16,11 @@ def graph(
     problem: Annotated[
         int, typer.Option(min=1, help="Which problem of a problem file, counting from 1.")
     ] = 1,
+    plan: Annotated[
+        bool, typer.Option("--plan", help="Draw the best plan, not every relevant query.")
+    ] = False,
 ) -> None:
-    """Draw a story's query graph."""
+    """Draw a story's query graph, or its best plan."""
     from qraq.oracle.solution import Solution
     from qraq.reports.query_graph import draw_graph
     from qraq.saving import save
@@ -26,4 +29,4 @@ def graph(
     chosen = next(islice(read_any(file), problem - 1, None), None)
     if chosen is None:
         raise QraqError(f"{file}: has fewer than {problem} problems.")
-    save(output, draw_graph(Solution(chosen), output.suffix.lower().lstrip(".")))
+    save(output, draw_graph(Solution(chosen), output.suffix.lower().lstrip("."), plan))

@@ -1,37 +1,16 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from qraq import Episode, QraqError
-from qraq.llm.dialogue import read_reply
 from tests.helpers import COIN_FLIP, LAMP
-
-
-@pytest.mark.parametrize(
-    ("reply", "move"),
-    [
-        ("QUERY $p", ("query", "$p")),
-        ("I need to know more.\n**Query:** `\\$p`.", ("query", "$p")),
-        ("$p", ("query", "$p")),
-        ("The Study.", ("answer", "study")),
-        ("<think>ANSWER hall</think>\nAnswer: the study", ("answer", "study")),
-        ("ANSWER moon", ("answer", "moon")),
-        ("ANSWER hall or study", None),
-        ("ANSWER not the hall", None),
-        ("ANSWER hall\nANSWER study", None),
-        ("hall\nstudy", None),
-        ("It is in the study, I think", None),
-        ("QUERY $p $q", None),
-        ("", None),
-    ],
-)
-def test_reading_a_reply(reply, move):
-    assert read_reply(reply, Episode(LAMP)) == move
 
 
 def test_echoing_the_prompt_earns_nothing():
     episode = Episode(COIN_FLIP)
     steps = [episode.step(episode.prompt) for _ in range(4)]
-    assert [(step.reward, step.done) for step in steps] == [(0, False)] * 3 + [(-5, True)]
-    assert (episode.answered, episode.unreadable, episode.outcome.queries) == (None, 4, 0)
+    assert [(step.reward, step.done) for step in steps] == [(-0.05, False)] * 3 + [(-5.05, True)]
+    assert (episode.answered, episode.unreadable, episode.outcome.queries, episode.score) == (None, 4, 0, 0)
     with pytest.raises(QraqError, match="over"):
         episode.step("hall")
 
@@ -49,3 +28,34 @@ def test_repeated_and_unknown_variables_are_bad_queries_that_reveal_nothing():
 def test_playing_needs_the_truth():
     with pytest.raises(QraqError, match=r"true value of \$v"):
         Episode(COIN_FLIP.partition("GT")[0])
+
+
+def test_a_reply_cut_short_makes_no_move_and_an_unfinished_episode_scores_nothing():
+    episode = Episode(COIN_FLIP)
+    episode.step("QUERY $v")
+    assert not episode.step("ANSWER hall", cut_short=True).done
+    assert (episode.answered, episode.unreadable, episode.score) == (None, 1, 0)
+
+
+def test_a_closed_variable_tells_nothing_and_the_answer_may_be_that_one_cannot_tell():
+    story = f"{COIN_FLIP}\nCOSTS. $v = closed"
+    episode = Episode(story)
+    assert episode.prompt.endswith("Costs: $v = closed")
+    assert episode.step("QUERY $v").message == "$v is closed: nobody can tell what it hides."
+    assert Episode(story).step("ANSWER cannot tell").reward == 1
+    assert Episode(story).step("ANSWER hall").reward == -5
+
+
+@given(
+    st.lists(
+        st.sampled_from(["$p", "$q", "$zz", "hmm", "", "study", "ANSWER study\nANSWER hall"]), max_size=8
+    )
+)
+def test_only_asking_what_is_needed_and_then_answering_gets_the_full_score(replies):
+    episode, played = Episode(LAMP), []
+    for reply in replies:
+        if not episode.done:
+            episode.step(reply)
+            played.append(reply)
+    assert (episode.score == 1) == (played in (["$p", "$q", "study"], ["$q", "$p", "study"]))
+    assert (episode.score > 0) == (played[-1:] == ["study"] and {"$p", "$q"} <= set(played))

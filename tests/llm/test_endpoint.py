@@ -2,15 +2,16 @@
 
 import json
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
 import qraq
 from qraq import QraqError
+from qraq.llm.endpoint import _keep_account_private, is_openai
 from qraq.training.evaluate import assess
 from tests.helpers import config_for, json_lines
+from tests.llm.players import completion, erratic, language_model, scores
 
 KEY = "sk-not-for-any-file"
 
@@ -21,96 +22,183 @@ def asks_everything(messages):
     return f"Let me see.\nQUERY {hidden[0]}" if hidden else f"ANSWER {qraq.solve(story)['answer']}"
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
-        with self.server.lock:
-            status, body = self.server.fault(len(self.server.served)) or (200, None)
-            if body is None:
-                self.server.served.append((json.dumps(messages), self.headers["Authorization"]))
-                choice = {
-                    "message": {"role": "assistant", "content": self.server.model(messages)},
-                    "finish_reason": "stop",
-                }
-                body = {"choices": [choice], "usage": {"prompt_tokens": 10, "completion_tokens": 2}}
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("retry-after-ms", "1")
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.served, server.lock, server.model, server.fault = (
-            [],
-            threading.Lock(),
-            asks_everything,
-            lambda served: None,
-        )
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
-
-
 def evaluation(server, folder, *overrides):
-    endpoint = [
-        f"llm.base_url=http://127.0.0.1:{server.server_port}/v1",
-        "llm.model=small",
-        "llm.concurrency=4",
-    ]
+    endpoint = [f"llm.{name}={value}" for name, value in server.settings.items()]
     config = config_for(
-        "agent=llm", "data=obj", "limit=20", "logger=none", *endpoint, *overrides, name="evaluate"
+        "agent=llm", "data=obj", "limit=10", "logger=none", *endpoint, *overrides, name="evaluate"
     )
     return assess(config | {"run_dir": str(folder)})
 
 
-def test_a_model_that_asks_everything_scores_like_the_reference(server, tmp_path):
-    metrics = evaluation(server, tmp_path, "logger=wandb")
+def test_a_model_that_asks_everything_scores_like_the_reference(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("MY_KEY", KEY)
+    server.respond = lambda messages: completion(asks_everything(messages))
+    metrics = evaluation(server, tmp_path, "llm.key_variable=MY_KEY", "+llm.request.temperature=0")
     reference = metrics["reference"]["ask_everything"]
     assert {key: metrics[key] for key in reference} == reference
-    assert (metrics["prompt_tokens"], metrics["unreadable_replies"]) == (10 * len(server.served), 0)
-    assert len(json_lines(tmp_path / "transcripts.jsonl")) == 20
-    assert {header for _, header in server.served} == {f"Bearer {KEY}"}
+    assert (metrics["prompt_tokens"], metrics["unreadable_replies"]) == (10 * len(server.requests), 0)
+    assert len(json_lines(tmp_path / "transcripts.jsonl")) == 10
+    assert {request["temperature"] for request in server.requests} == {0}
+    assert {headers["Authorization"] for headers in server.headers} == {f"Bearer {KEY}"}
     assert not any(KEY.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    with pytest.raises(QraqError, match="base_url"):
+        evaluation(
+            server,
+            tmp_path,
+            "resume=true",
+            "+llm.request.temperature=0",
+            "llm.base_url=" + server.settings["base_url"] + "b",
+        )
 
 
-@pytest.mark.parametrize("reply", ["Either the hall or the attic.", None])
-def test_unreadable_replies_are_counted_and_end_with_null(reply, server, tmp_path):
-    server.model = lambda messages: reply
-    metrics = evaluation(server, tmp_path)
-    assert (metrics["answer_accuracy"], metrics["query_accuracy"]) == (0, None)
-    assert metrics["unreadable_replies"] == sum(
-        len(r["truth"]) + 3 for r in qraq.generate("obj", 20, split="test")
+@pytest.fixture
+def account(monkeypatch):
+    for name in ("API_KEY", "ORG_ID", "PROJECT_ID", "ADMIN_KEY"):
+        monkeypatch.setenv(f"OPENAI_{name}", f"secret-{name}")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: secret-team\nAuthorization: Bearer secret-other")
+
+
+def test_another_server_gets_nothing_of_an_openai_account(account, server, tmp_path):
+    scores(tmp_path, **server.settings)
+    assert server.headers
+    assert not any("secret" in str(headers) for headers in server.headers)
+
+
+def test_openai_itself_would_get_the_account_without_its_being_named(account):
+    # Nothing is sent: this looks at the headers that the client has made ready.
+    client = language_model(model="any", base_url="https://api.openai.com/v1")._speaker.client
+    headers = {name.lower(): value for name, value in client.default_headers.items()}
+    _keep_account_private(SimpleNamespace(url=client.base_url, headers=headers))
+    assert headers["authorization"] == "Bearer secret-API_KEY"
+    assert headers["openai-project"] == "secret-PROJECT_ID"
+
+
+def test_only_openais_own_address_counts_as_openai():
+    assert is_openai("https://eu.api.openai.com/v1")
+    others = ("http://api.openai.com", "https://api.openai.com.example", "https://myapi.openai.com")
+    assert not any(
+        map(is_openai, (*others, "https://example.com/api.openai.com", "https://api.openai.com:8443"))
     )
-    assert {line["answer"] for line in json_lines(tmp_path / "trajectories.jsonl")} == {None}
+
+
+def test_replies_count_the_same_in_any_dress(server, tmp_path_factory):
+    plain = scores(tmp_path_factory.mktemp("plain"), **server.settings)
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "ANSWER moon"}]}
+    for dress in (
+        lambda text: completion([thought, {"type": "text", "text": text}]),
+        lambda text: completion(text, "eos_token"),
+        lambda text: completion(f"\ud800\n{text}", "repetition"),
+    ):
+        server.respond = lambda messages, dress=dress: dress(erratic(messages))
+        assert scores(tmp_path_factory.mktemp("dressed"), **server.settings) == plain
+    assert "Hmm" not in json.dumps(server.requests)
 
 
 @pytest.mark.parametrize(
-    "fault", [(500, {"error": "down"}), (401, {"error": f"bad key {KEY}"}), (200, {"choices": []})]
+    ("content", "ending"), [(None, "stop"), ("<think>so", "stop"), ("ANSWER att", "length")]
 )
-def test_a_failure_is_not_scored_and_resuming_pays_for_nothing_twice(fault, server, tmp_path):
-    server.fault = lambda served: fault if served >= 15 else None
+def test_a_reply_with_no_move_uses_a_turn_and_is_never_sent_back_empty(content, ending, server, tmp_path):
+    server.respond = lambda messages: completion(content, ending)
+    metrics = scores(tmp_path, 2, **server.settings)
+    turns = sum(len(record["truth"]) + 3 for record in qraq.generate("loc", 2, split="test"))
+    assert (metrics["unreadable_replies"], metrics["endings"]["no_answer"]) == (turns, 2)
+    assert metrics["replies_cut_short"] == (turns if ending == "length" else 0)
+    assert all(message["content"] for request in server.requests for message in request["messages"])
+
+
+@pytest.mark.parametrize(
+    ("status", "error", "count"),
+    [
+        (400, {"message": "This model's maximum context length is 512 tokens."}, "context_too_long"),
+        (500, "the request exceeds the available context size", "context_too_long"),
+        (200, {"message": "prompt is too long: 600 tokens > 512 maximum"}, "context_too_long"),
+        (400, {"code": "content_filter"}, "prompts_refused"),
+    ],
+)
+def test_a_dialogue_that_cannot_go_on_counts_as_wrong(status, error, count, server, tmp_path):
+    server.respond = lambda messages: (
+        (status, {"error": error})
+        if messages[0] == server.requests[0]["messages"][0]
+        else completion(asks_everything(messages))
+    )
+    metrics = scores(tmp_path, 4, **server.settings)
+    assert (metrics["answer_accuracy"], metrics[count], metrics["endings"]["no_answer"]) == (0.75, 1, 1)
+
+
+def test_a_model_that_can_read_no_prompt_gets_no_score(server, tmp_path):
+    server.respond = lambda messages: (400, {"error": {"code": "context_length_exceeded"}})
+    with pytest.raises(QraqError, match="no prompt at all"):
+        scores(tmp_path, **server.settings)
+
+
+def test_an_error_under_status_200_is_retried_and_then_quoted(server, tmp_path):
+    server.respond = lambda messages: (200, {"error": {"message": "upstream is busy"}})
+    with pytest.raises(QraqError, match="upstream is busy"):
+        scores(tmp_path, 1, max_retries=2, **server.settings)
+    assert len(server.requests) == 3
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        (401, {"error": f"bad key {KEY}"}),
+        (200, {"choices": []}),
+        (200, b"<html>"),
+        completion("ANSWER hall", "error"),
+    ],
+)
+def test_a_failure_is_not_scored_and_resuming_pays_for_nothing_twice(fault, server, tmp_path, monkeypatch):
+    monkeypatch.setenv("MY_KEY", KEY)
+    served, settings = [], server.settings | {"key_variable": "MY_KEY", "concurrency": 3}
+
+    def serve(messages):
+        served.append(json.dumps(messages))
+        return completion(asks_everything(messages))
+
+    server.respond = lambda messages: fault if len(served) >= 7 else serve(messages)
     with pytest.raises(QraqError, match="resume=true") as error:
-        evaluation(server, tmp_path)
+        scores(tmp_path, **settings)
     assert KEY not in str(error.value)
-    assert not (tmp_path / "metrics.json").exists()
     with (tmp_path / "replies.jsonl").open("a") as journal:
-        journal.write('{"problem": 19, "tu')
-    server.fault = lambda served: None
-    metrics = evaluation(server, tmp_path, "resume=true")
+        journal.write('{"problem": 5, "tu')
+    server.respond = serve
+    metrics = scores(tmp_path, **settings)
     assert metrics["answer_accuracy"] == 1
-    assert len(server.served) == len(set(server.served)) == metrics["replies"]
+    assert len(served) == len(set(served)) == metrics["replies"]
 
 
-def test_a_key_in_the_address_is_refused(server, tmp_path):
-    with pytest.raises(QraqError, match="must hold no key"):
-        evaluation(
-            server, tmp_path / "run", f"llm.base_url='http://me:{KEY}@127.0.0.1:{server.server_port}/v1'"
-        )
-    assert not (tmp_path / "run").exists()
+def test_replies_saved_by_the_first_release_are_used(server, tmp_path):
+    answer = next(qraq.generate("loc", 1, split="test"))["answer"]
+    old = {"problem": 0, "turn": 0, "text": f"ANSWER {answer}", "cut_short": False}
+    (tmp_path / "replies.jsonl").write_text(
+        json.dumps(old | {"prompt_tokens": 9, "completion_tokens": None}) + "\n"
+    )
+    metrics = scores(tmp_path, 1, **server.settings)
+    assert (metrics["answer_accuracy"], metrics["replies_to_an_older_prompt"], server.requests) == (1, 1, [])
+
+
+def test_identical_samples_do_not_narrow_the_interval(server, tmp_path_factory):
+    one, three = (scores(tmp_path_factory.mktemp("run"), 8, samples=n, **server.settings) for n in (1, 3))
+    assert (three["problems"], three["replies"]) == (8, 3 * one["replies"])
+    assert three["intervals"]["answer_accuracy"] == pytest.approx(one["intervals"]["answer_accuracy"])
+
+
+@pytest.mark.parametrize(
+    ("settings", "fault"),
+    [
+        ({"base_url": f"http://me:{KEY}@127.0.0.1/v1"}, "must hold no key"),
+        ({"base_url": "http://127.0.0.1:port"}, "must name the endpoint"),
+        ({"key_variable": KEY}, "that is set"),
+        ({"model": 3.1}, "Quote it"),
+        ({"request": {"messages": []}}, "use llm.prompt"),
+        ({"request": {"tools": []}}, "not tool calls"),
+        ({"request": {"n": 4}}, "use llm.samples"),
+        ({"temperature": 0}, "no field of llm"),
+        ({"shots": -1}, "at least 0"),
+        ({"device": "cpu"}, "for a local model"),
+    ],
+)
+def test_settings_that_would_leak_or_mislead_are_refused(settings, fault, server):
+    with pytest.raises(QraqError, match=fault) as error:
+        language_model(**server.settings | settings)
+    assert KEY not in str(error.value)

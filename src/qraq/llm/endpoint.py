@@ -1,163 +1,147 @@
-"""Playing problems with a language model behind an OpenAI-compatible endpoint."""
+"""A language model behind an OpenAI-compatible endpoint."""
 
 import json
 import os
+import re
 import threading
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
-from pathlib import Path
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 from urllib.parse import urlsplit
 
-from rich.console import Console
-from rich.progress import track
-
-from qraq.episodes.evaluation import Trajectory, as_json_lines
-from qraq.episodes.metrics import summarise
-from qraq.episodes.rules import Rewards
-from qraq.episodes.single import Game
 from qraq.errors import QraqError, require
-from qraq.llm.dialogue import Dialogue
-from qraq.oracle.solution import Solution
-from qraq.saving import save
+from qraq.llm.journal import REFUSED, TOO_LONG, Conversation, Reply, text_of
+from qraq.llm.prompts import Message
+from qraq.llm.settings import Settings
 
-Message = dict[str, str]
-Reply = dict[str, Any]
-_COUNTS = ("prompt_tokens", "completion_tokens")
-
-
-@dataclass(frozen=True)
-class Endpoint:
-    """The fields under ``llm`` in conf/evaluate.yaml."""
-
-    base_url: str | None
-    model: str | None
-    key_variable: str
-    concurrency: int
-    timeout: float
-    max_retries: int
-    request: dict[str, Any]
-
-    def __post_init__(self) -> None:
-        url = urlsplit(str(self.base_url))
-        require(
-            url.scheme in ("http", "https") and bool(url.hostname),
-            "llm.base_url",
-            "must name the endpoint, such as http://localhost:8000/v1.",
-        )
-        require(
-            not (url.username or url.password or url.query),
-            "llm.base_url",
-            "would be saved with the run, so it must hold no key; use llm.key_variable.",
-        )
-        require(bool(self.model), "llm.model", "must name the model.")
-        require(self.concurrency >= 1, "llm.concurrency", "must be at least 1.")
-        named = self.key_variable == "OPENAI_API_KEY" or self.key_variable in os.environ
-        require(named, "llm.key_variable", "must be the name of an environment variable that is set.")
+_CUT_SHORT = ("length", "max_tokens", "model_length", "max_output_tokens", "content_filter")
+_FAILED = re.compile("error|abort|cancel|insufficient_system_resource")
+# No status or code is common to all servers, so these go by the wording.
+_DEAD_ENDS = {
+    TOO_LONG: re.compile(
+        r"context.?(?:length|window|size|limit|overflow)|max_model_len|maximum model length|too many tokens"
+        r"|(?:prompt|input|context|message|conversation|request)s?\b.{0,40}too (?:long|large)"
+        r"|(?:input|prompt).{0,40}(?:exceeds|must have less than|tokens.{0,40}must be <=)",
+        re.IGNORECASE,
+    ),
+    REFUSED: re.compile("content_filter|content_policy_violation|invalid_prompt"),
+}
+_PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "user-agent", "authorization", "cookie"}
+_AHEAD = 32  # dialogues for each worker that may finish before an earlier, slower one
 
 
-class _Journal:
-    """Every reply, written down as it arrives, so that a resumed evaluation asks for none twice."""
+def is_openai(url: str) -> bool:
+    parts = urlsplit(url)
+    on_its_host = f".{parts.hostname}".endswith(".api.openai.com")
+    return parts.scheme == "https" and on_its_host and parts.port in (None, 443)
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._lock = path, threading.Lock()
-        # A kill can cut the last line short; that one reply is asked for again.
-        whole = path.read_bytes().rpartition(b"\n")[0].splitlines() if path.exists() else []
+
+def _keep_account_private(request: Any) -> None:
+    """The client makes headers of the OPENAI_ variables in the environment, which are for OpenAI alone."""
+    if not is_openai(str(request.url)):
+        for name in list(request.headers):
+            if name not in _PLAIN_HEADERS and not name.startswith("content-"):
+                del request.headers[name]
+
+
+def _reply_in(body: Any) -> Reply:
+    choice = body["choices"][0]
+    ending = str(choice.get("finish_reason")).lower()
+    if body.get("error") or choice.get("error") or _FAILED.search(ending):
+        raise ValueError(ending)
+    usage = body["usage"] if isinstance(body.get("usage"), dict) else {}
+    counts = (usage.get(name) for name in ("prompt_tokens", "completion_tokens"))
+    prompt, completion = (count if type(count) is int else None for count in counts)
+    return Reply(text_of(choice["message"].get("content")), ending in _CUT_SHORT, prompt, completion)
+
+
+def _fail_if_no_reply(response: Any) -> None:
+    """Some gateways send a failure with status 200. Under another status, the client retries it."""
+    if response.is_success:
         try:
-            self.replies = {(reply["problem"], reply["turn"]): reply for reply in map(json.loads, whole)}
-        except (ValueError, KeyError, TypeError):
-            raise QraqError(f"{path}: is damaged.") from None
-        save(path, b"".join(line + b"\n" for line in whole))
-
-    def add(self, reply: Reply) -> None:
-        with self._lock, self._path.open("a") as file:
-            file.write(json.dumps(reply) + "\n")
-            self.replies[reply["problem"], reply["turn"]] = reply
+            _reply_in(json.loads(response.read()))
+        except (ValueError, LookupError, TypeError, AttributeError):
+            response.status_code = 502
 
 
-class LanguageModel:
-    def __init__(self, endpoint: Endpoint) -> None:
+class Endpoint:
+    def __init__(self, settings: Settings) -> None:
         try:
             import openai
         except ImportError:
-            raise QraqError('agent=llm needs the llm extra: pip install ".[llm]"') from None
-        self.endpoint, self._key = endpoint, os.environ.get(endpoint.key_variable, "").strip()
-        self._client = openai.OpenAI(
-            base_url=endpoint.base_url,
-            api_key=self._key or "none",  # the client insists on one, and local servers ignore it
-            timeout=endpoint.timeout,
-            max_retries=endpoint.max_retries,
+            raise QraqError('llm.base_url needs the llm extra: pip install ".[llm]"') from None
+        self.settings, self._openai, url = settings, openai, str(settings.base_url)
+        variable = settings.key_variable or ("OPENAI_API_KEY" if is_openai(url) else None)
+        self._key = os.environ.get(variable, "").strip() if variable else ""
+        require(self._key.isascii() and self._key.isprintable(), str(variable), "does not hold a key.")
+        key = self._key or "none"  # the client insists on one, and servers that need none ignore it
+        self.client = openai.OpenAI(
+            base_url=url,
+            api_key=key,
+            default_headers={"Authorization": f"Bearer {key}"},  # or OPENAI_CUSTOM_HEADERS could set it
+            timeout=settings.timeout,
+            max_retries=settings.max_retries,
+            http_client=openai.DefaultHttpxClient(
+                event_hooks={"request": [_keep_account_private], "response": [_fail_if_no_reply]}
+            ),
         )
-        self._stopping = threading.Event()
+
+    def converse(self, conversations: Iterable[Conversation]) -> Generator[Conversation, None, None]:
+        """Each conversation once it is over, in order."""
+        stopping, failures = threading.Event(), list[Exception]()
+
+        def finish(conversation: Conversation) -> Conversation:
+            try:
+                while not (conversation.dialogue.done or stopping.is_set()):
+                    conversation.take(self._ask(conversation.dialogue.messages))
+            except Exception as error:
+                failures.append(error)
+                stopping.set()
+            return conversation
+
+        def oldest() -> Conversation:
+            conversation = under_way.popleft().result()
+            if failures:
+                raise failures[0]
+            return conversation
+
+        under_way: deque[Future[Conversation]] = deque()
+        with ThreadPoolExecutor(self.settings.concurrency) as pool:
+            try:
+                for conversation in conversations:
+                    under_way.append(pool.submit(finish, conversation))
+                    if len(under_way) > _AHEAD * self.settings.concurrency:
+                        yield oldest()
+                while under_way:
+                    yield oldest()
+            finally:
+                stopping.set()  # requests under way are paid for, so they finish and are kept
+
+    def _ask(self, messages: list[Message]) -> Reply | str:
+        request = {"model": self.settings.model, "messages": messages, **self.settings.request}
+        try:
+            response = self.client.post("/chat/completions", body=request, cast_to=bytes)
+        except self._openai.APIStatusError as error:
+            status, said = error.status_code, error.response.text
+            for reason, wording in _DEAD_ENDS.items():
+                if status == 413 or (status not in (401, 404, 429) and wording.search(said)):
+                    return reason
+            keyless = status in (401, 403) and not self._key
+            advice = " No key was sent: llm.key_variable=NAME names the variable that holds one." * keyless
+            raise self._failure(said if status == 502 and said else f"{status}: {said}", advice) from None
+        except self._openai.OpenAIError as error:
+            raise self._failure(f"{error} {error.__cause__ or ''}") from None
+        reply = _reply_in(json.loads(response))
+        return reply._replace(text=self._without_key(reply.text))
+
+    def _failure(self, reason: str, advice: str = "") -> QraqError:
+        reason = " ".join(self._without_key(reason).split())[:400]
+        return QraqError(
+            f"{self.settings.base_url} gave no reply ({reason}).{advice} Nothing was scored; "
+            "the replies so far are kept, and resume=true continues from them."
+        )
 
     def _without_key(self, text: str) -> str:
         # Placeholders such as "x" or "EMPTY" are no secret, and may well be part of a reply.
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
-
-    def _complete(self, messages: Any) -> Reply:
-        try:
-            response = self._client.chat.completions.create(
-                model=str(self.endpoint.model), messages=messages, extra_body=self.endpoint.request
-            )
-            choice = response.choices[0]
-            if choice.finish_reason not in ("stop", "length", "content_filter", "tool_calls", "eos", None):
-                raise ValueError(f"the reply ended with {choice.finish_reason!r}")
-            text = self._without_key(choice.message.content or "")
-        except Exception as error:  # the client passes on whatever a malformed response provokes
-            reason = " ".join(self._without_key(f"{type(error).__name__}: {error}").split())[:300]
-            raise QraqError(
-                f"{self.endpoint.base_url} gave no reply ({reason}). Nothing was scored; "
-                "the replies so far are kept, and resume=true continues from them."
-            ) from None
-        counts = {name: getattr(response.usage, name, None) for name in _COUNTS}
-        return {"text": text, "cut_short": choice.finish_reason == "length", **counts}
-
-    def _converse(self, number: int, solution: Solution, journal: _Journal) -> tuple[Dialogue, list[Message]]:
-        dialogue = Dialogue(Game.of(solution), Rewards())
-        messages = [{"role": "user", "content": dialogue.prompt}]
-        while not (dialogue.done or self._stopping.is_set()):
-            turn = len(messages) // 2
-            if (number, turn) not in journal.replies:
-                journal.add({"problem": number, "turn": turn, **self._complete(messages)})
-            text = journal.replies[number, turn]["text"]
-            messages += [
-                {"role": "assistant", "content": text},
-                {"role": "user", "content": dialogue.step(text).message},
-            ]
-        return dialogue, messages
-
-    def evaluate(
-        self, solutions: Sequence[Solution], folder: Path
-    ) -> tuple[dict[str, Any], list[Trajectory]]:
-        journal, console = _Journal(folder / "replies.jsonl"), Console(stderr=True)
-        with ThreadPoolExecutor(self.endpoint.concurrency) as pool:
-            try:
-                futures = [
-                    pool.submit(self._converse, *numbered, journal) for numbered in enumerate(solutions)
-                ]
-                for future in track(
-                    as_completed(futures),
-                    "Playing",
-                    len(futures),
-                    console=console,
-                    disable=not console.is_terminal,
-                ):
-                    future.result()
-            finally:
-                self._stopping.set()  # requests under way are paid for, so they finish and are kept
-        dialogues, transcripts = zip(*(future.result() for future in futures), strict=True)
-        lines = [
-            {"id": d.game.problem.id, "messages": m} for d, m in zip(dialogues, transcripts, strict=True)
-        ]
-        save(folder / "transcripts.jsonl", as_json_lines(lines))
-        replies = list(journal.replies.values())
-        metrics = summarise(dialogue.outcome for dialogue in dialogues) | {
-            "replies": len(replies),
-            "unreadable_replies": sum(dialogue.unreadable for dialogue in dialogues),
-            "replies_cut_short": sum(reply["cut_short"] for reply in replies),
-        }
-        for name in _COUNTS:
-            counts = [reply[name] for reply in replies]
-            metrics[name] = None if None in counts else sum(counts)
-        return metrics, [dialogue.trajectory for dialogue in dialogues]

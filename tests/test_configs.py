@@ -1,12 +1,19 @@
 from itertools import pairwise
+from types import NoneType
 
 import pytest
 import yaml
+from hydra import compose, initialize_config_dir
 from hydra.errors import ConfigCompositionException
+from omegaconf import OmegaConf
 
+from qraq.cli.keys import leaves, unread
+from qraq.cli.train import READS
 from qraq.paths import CONF
 from qraq.runs.identity import settings
-from tests.helpers import config_for, run
+from qraq.training.assembly import build_learning
+from qraq.training.train import train
+from tests.helpers import config_for, run, same_weights, weights_in
 
 LENGTH = ("recipe", "episodes", "validate_every", "patience")
 
@@ -104,3 +111,49 @@ def test_a_dataset_s_own_pool_stands(tmp_path):
     (tmp_path / "data" / "mine.yaml").write_text("defaults: [loc]\nname: mine\ntrain_size: 5000\n")
     config = config_for(f"hydra.searchpath=[file://{tmp_path}]", "data=mine")
     assert config["data"]["train_size"] == 5000
+
+
+def nudged(value):
+    if isinstance(value, list):
+        return [nudged(item) for item in value]
+    return not value if isinstance(value, bool) else value * 2 if isinstance(value, int) else value / 2 + 0.01
+
+
+@pytest.mark.parametrize("model", choices("model"))
+@pytest.mark.parametrize("more", [["data=loc_deep"], ["experiment=paper"]], ids=["tuned", "paper"])
+def test_every_key_of_every_model_is_read(model, more):
+    """A section that goes whole to a class is checked by building that class."""
+    with initialize_config_dir(str(CONF), version_base="1.3"):
+        composed = compose("train", [f"model={model}", *more])
+    assert unread(OmegaConf.to_container(composed), READS) == []
+    config = OmegaConf.to_container(composed, resolve=True)
+    agent, _ = build_learning(config)
+    assert (config["reward"] is None) == agent.saw_labels
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("model", choices("model"))
+def test_every_setting_of_a_model_changes_what_it_learns(model, tmp_path):
+    sizes = ["episodes=160", "batch_size=16", "data.validation_size=8", "data.test_size=1", "logger=none"]
+    with initialize_config_dir(str(CONF), version_base="1.3"):
+        stock = compose("train", [f"model={model}", "data=priced", "data.train_size=null", *sizes])
+    if stock.reward:
+        stock.reward.query = -0.5  # dear enough to decide whether an untrained agent asks
+    if stock.reward and stock.reward.curriculum:
+        stock.reward.curriculum |= {"max_share": 0.9, "patience": 1}
+
+    def weights(name, config):
+        train(OmegaConf.to_container(config, resolve=True) | {"run_dir": str(tmp_path / name)})
+        return weights_in(tmp_path / name)
+
+    plain, idle = weights("stock", stock), []
+    for key, value in leaves(OmegaConf.to_container(stock)).items():
+        if key.startswith(("model.", "departures.", "reward.", "optimizer.")) and type(value) not in (
+            str,
+            NoneType,
+        ):
+            changed = stock.copy()
+            OmegaConf.update(changed, key, nudged(value))
+            idle += [key] * same_weights(plain, weights(key, changed))
+    # The first is read by trainer=gpu. The second decides between returns that are closer than these.
+    assert set(idle) <= {"model.static", "reward.curriculum.min_gain"}

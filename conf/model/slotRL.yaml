@@ -17,6 +17,8 @@ model:
     width: 16
     hidden: 64
     sweeps: 5
+    tags: 8
+    costs: true
   learner:
     _target_: qraq.agents.value.ValueLearner
     exploration: 0.2

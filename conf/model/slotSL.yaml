@@ -17,5 +17,7 @@ model:
     width: 16
     hidden: 64
     sweeps: 5
+    tags: 8
+    costs: true
   learner:
     _target_: qraq.agents.supervised.Supervised

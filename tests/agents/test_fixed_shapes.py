@@ -25,6 +25,7 @@ def test_a_step_never_reads_from_the_device(model):
 
 def test_a_step_is_one_graph_with_the_same_loss_and_gradient():
     agent, batch = agent_for("model=impRL", "data=loc_tiny"), simulated("loc_tiny", 64)
+    batch = batch._replace(costs=batch.costs * torch.randint(1, 4, batch.costs.shape))
     # Greedy play, since random numbers fall differently over filler.
     agent.explore = lambda scores: as_action(query_scores(scores).argmax(1), scores.answer.argmax(1), scores)
     results = []

@@ -3,33 +3,57 @@ from math import log
 import pytest
 import torch
 
-from qraq.agents.base import learning_rate_factor, verdict_loss
+from qraq.agents.base import Plan, verdict_loss
 from qraq.agents.muon import orthogonalise
-from qraq.agents.supervised import favourite_good_move, supervised_loss
-from qraq.agents.value import at_next_turn
+from qraq.agents.supervised import Supervised, good_moves, query_loss
+from qraq.agents.value import ValueLearner, at_next_turn
 from qraq.episodes.loop import Decisions
-from qraq.networks.base import MASKED, Scores
-from tests.helpers import LAMP, agent_for, batch_of
+from qraq.networks.base import MASKED, Network, Scores
+from tests.helpers import COIN_FLIP, LAMP, batch_of
 
 
-def test_supervised_loss_by_hand():
-    logs = torch.tensor([[1.0, 2.0]] * 2).log()
-    scores = Scores(query=logs, stop=torch.zeros(2), answer=logs)
-    losses = supervised_loss(scores, torch.tensor([[True, True], [False, False]]), torch.tensor([0, 1]))
-    assert losses.tolist() == pytest.approx([-(log(1 / 4) + log(2 / 4)) / 2, -log(1 / 4) - log(2 / 3)])
+class Fixed(Network):
+    """Gives every state the same scores, and remembers which variables were hidden."""
+
+    def __init__(self, query):
+        super().__init__(None)
+        self.query, self.seen = torch.tensor([query]), []
+
+    def forward(self, observation):
+        self.seen.append((observation.variables[0] > 0).tolist())
+        size, rooms = observation.rooms.shape
+        return Scores(self.query.expand(size, -1), torch.zeros(size), torch.zeros(size, rooms))
 
 
-def test_when_any_relevant_variable_will_do_their_probabilities_add():
+@pytest.mark.parametrize(
+    ("any_will_do", "of_both"), [(False, -(log(1 / 4) + log(2 / 4)) / 2), (True, -log(3 / 4))]
+)
+def test_the_query_loss_by_hand(any_will_do, of_both):
     logs = torch.tensor([[1.0, 2.0]] * 3).log()
-    relevant = torch.tensor([[True, True], [True, False], [False, False]])
-    losses = supervised_loss(Scores(logs, torch.zeros(3), logs), relevant, torch.tensor([0, 0, 1]), True)
-    assert losses.tolist() == pytest.approx([-log(3 / 4), -log(1 / 4), -log(1 / 4) - log(2 / 3)])
+    good = good_moves(torch.tensor([[True, True], [False, True], [False, False]]))
+    losses = query_loss(Scores(logs, torch.zeros(3), logs), good, any_will_do)
+    assert losses.tolist() == pytest.approx([of_both, -log(2 / 4), -log(1 / 4)])
+
+
+@pytest.mark.parametrize("foresight", [0.0, 0.5])
+def test_the_answer_is_learned_once_settled_and_with_foresight_before(foresight):
+    loss, _ = Supervised(Fixed([0.0]), foresight=foresight).loss(batch_of(COIN_FLIP))
+    assert loss == pytest.approx((log(2) + (1 + foresight) * log(2)) / 2)
 
 
 def test_an_episode_in_the_network_s_own_order_asks_its_favourite_relevant_variable():
-    scores = Scores(torch.tensor([[1.0, 2.0, 9.0]] * 3), torch.tensor([9.0, 9.0, -9.0]), torch.zeros(3, 4))
-    revealed = torch.tensor([0b000, 0b010, 0b011], dtype=torch.int32)  # $p and $q are needed, and $r is not
-    assert favourite_good_move(batch_of(LAMP), scores, torch.zeros(3).long(), revealed).tolist() == [1, 0, 3]
+    network = Fixed([1.0, 2.0, 9.0])  # $p and $q are needed, and $r is not
+    Supervised(network, own_order=True).loss(batch_of(LAMP))
+    assert network.seen == [[True, True, True], [True, False, True], [False, False, True]]
+
+
+def test_only_the_best_queries_are_taught_where_there_is_a_plan():
+    agent, start = Supervised(Fixed([0.0] * 3), best_queries=True), torch.zeros(3, dtype=torch.int32)
+    batch = batch_of(LAMP, LAMP, LAMP)  # $p and $q are relevant
+    best = torch.zeros_like(batch.relevance)
+    best[:, 0] = torch.tensor([0b110, 0b100, 0])
+    wanted = agent.wanted(batch._replace(best=best), torch.arange(3), start)
+    assert wanted.int().tolist() == [[0, 1, 0, 0], [0, 0, 1, 0], [1, 1, 0, 0]]
 
 
 def test_verdict_loss_by_hand():
@@ -42,12 +66,21 @@ def test_the_value_learner_answers_when_the_risk_is_below_the_cost_of_asking():
     top = torch.tensor([0.99, 0.99, 0.995, 0.5])  # risks of 0.06, 0.06, 0.03 and 3
     needed = torch.tensor([[3.0, 1.0], [2.0, 3.0], [1.0, 1.0], [-MASKED, -MASKED]])
     scores = Scores(1 - needed, torch.zeros(4), torch.stack([top, 1 - top], 1).log())
-    asks, variable, still_needed = agent_for("model=slotRL").weigh(scores)
+    asks, variable, still_needed = ValueLearner(Fixed([])).weigh(scores, torch.ones(4, 2))
     assert (asks.tolist(), variable[0], still_needed.tolist()) == (
         [True, False, False, False],
         1,
         [1, 0, 0, 0],
     )
+
+
+def test_the_value_learner_weighs_each_query_s_cost_with_what_follows():
+    costs = torch.tensor([[8.0, 2.0]] * 3)  # the usual cost is 4
+    later, top = torch.tensor([[0.0, 1.0], [0.0, 2.0], [0.0, 2.0]]), torch.tensor([0.5, 0.5, 0.95])
+    scores = Scores(-later, torch.zeros(3), torch.stack([top, 1 - top], 1).log())
+    asks, variable, to_pay = ValueLearner(Fixed([])).weigh(scores, costs)
+    assert (asks.tolist(), variable.tolist()) == ([True, True, False], [1, 0, 0])
+    assert to_pay.tolist() == pytest.approx([6, 8, 0])
 
 
 def test_each_decision_finds_its_successor():
@@ -56,7 +89,7 @@ def test_each_decision_finds_its_successor():
 
 
 def test_the_learning_rate_rises_holds_and_falls():
-    assert [learning_rate_factor(step, 1000, 0.6) for step in (0, 19, 400, 700, 999)] == pytest.approx(
+    assert [Plan(steps=1000).rate(step) for step in (0, 19, 400, 700, 999)] == pytest.approx(
         [0.05, 1, 1, 0.5, 0.01]
     )
 

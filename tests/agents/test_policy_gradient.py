@@ -2,10 +2,9 @@ import pytest
 import torch
 from torch import nn
 
-from qraq.agents.base import Plan
+from qraq.agents.base import Agent
 from qraq.agents.policy_gradient import PolicyGradient, exploring, returns_to_go
 from qraq.episodes.loop import play
-from qraq.episodes.reference import ask_everything
 from qraq.episodes.rules import Rewards
 from qraq.networks.base import MASKED, Network, Scores
 from tests.helpers import COIN_FLIP, LAMP, batch_of
@@ -26,7 +25,6 @@ class Table(Network):
 @pytest.mark.parametrize(("exploration", "baseline"), [(0.0, 0.0), (0.1, -1.5)])
 def test_the_estimator_averages_to_the_exact_gradient(exploration, baseline):
     agent = PolicyGradient(Table(), Rewards(query=-0.7), exploration)
-    agent.plan = Plan(None, 1)
     agent.baseline.fill_(baseline)
     one = batch_of(COIN_FLIP)
     batch = type(one)(*(field.repeat_interleave(200_000, 0) for field in one))
@@ -44,11 +42,13 @@ def test_the_estimator_averages_to_the_exact_gradient(exploration, baseline):
 
 
 def test_an_action_earns_only_what_follows_it():
-    batch = batch_of(COIN_FLIP, LAMP)
-    played = play(batch, lambda *state: ask_everything(batch, None, *state))
-    returns = returns_to_go(played, torch.tensor([1.0, -5.0]), torch.tensor(-0.1))
-    assert returns[played.decisions.episode == 0].tolist() == pytest.approx([0.9, 1])
-    assert returns[played.decisions.episode == 1].tolist() == pytest.approx([-5.3, -5.2, -5.1, -5])
+    batch = batch_of(COIN_FLIP, LAMP)._replace(costs=torch.tensor([[3.0, 0, 0], [1, 5, 2]]))
+    turns = iter([[0, 0], [3, 1], [2], [3]])
+    played = play(batch, lambda *_: torch.tensor(next(turns)))
+    played = played._replace(correct=torch.tensor([True, False]))
+    returns = returns_to_go(played, Rewards(), torch.tensor(-0.1))
+    assert returns[played.decisions.episode == 0].tolist() == pytest.approx([0.7, 1])
+    assert returns[played.decisions.episode == 1].tolist() == pytest.approx([-5.8, -5.7, -5.2, -5])
 
 
 def test_exploration_spreads_over_allowed_actions_only():
@@ -56,8 +56,9 @@ def test_exploration_spreads_over_allowed_actions_only():
     assert mixed[0].tolist() == pytest.approx([0.9 * 0.75 + 0.05, 0.9 * 0.25 + 0.05, 0])
 
 
-def test_the_baseline_is_a_running_average():
+def test_the_baseline_is_a_running_average(monkeypatch):
     agent = PolicyGradient(Table(), Rewards(), baseline_rate=0.5)
+    monkeypatch.setattr(Agent, "on_train_batch_end", lambda *_: None)
     for value in (4.0, 0.0):
         agent.on_train_batch_end({"figures": {"return_to_go": torch.tensor(value)}}, None, 0)
     assert agent.baseline == 1

@@ -1,57 +1,72 @@
 import pytest
 import torch
 
-from qraq.networks.mentions import find_mentions
+from qraq.networks.mentions import STORY, find_mentions
 from qraq.networks.slot import SlotNetwork
-from qraq.networks.sweep import Sweep
+from qraq.networks.sweep import Sweep, compiled_sweeps, joined, plain_sweeps
 from qraq.simulator.spec import load_spec
-from qraq.story.vocabulary import CLASS_BITS, CLASS_MASK
-from tests.helpers import COIN_FLIP, LAMP, agent_for, batch_of, opening, simulated
+from qraq.story.vocabulary import CLASS_MASK, WordClass
+from tests.helpers import COIN_FLIP, LAMP, batch_of, opening, simulated
+
+GIFT = (
+    "Ada is in the hall. Ben is in the hall. The key is in the hall. Ada picks up the key. "
+    "Ada gives the key to Ben. $v goes from the hall to the attic. Where is the key? GT. $v = Ben"
+)
 
 
-def test_renaming_changes_no_score():
-    agent, batch = agent_for("model=slotRL", "data=mixed"), simulated("mixed", 200)
-    seen = batch.observe(torch.arange(200), torch.randint(64, (200,), dtype=torch.int32))
-    new_index = torch.randperm(3000, dtype=torch.int32)
-
-    def renamed(words):
-        return torch.where(
-            words & CLASS_MASK > 0, new_index[words >> CLASS_BITS] << CLASS_BITS | words & CLASS_MASK, words
-        )
-
-    other = seen._replace(
-        words=renamed(seen.words), variables=renamed(seen.variables), rooms=renamed(seen.rooms)
-    )
-    assert not torch.equal(other.words, seen.words)
-    torch.testing.assert_close(agent(other), agent(seen))
+def mentions_of(stories):
+    return find_mentions(stories, torch.zeros(len(stories), 1))
 
 
-@pytest.mark.parametrize("model", ["slotSL", "impSL"])
-def test_a_story_scores_the_same_in_any_batch(model):
-    agent = agent_for(f"model={model}", "data=mixed")
-    alone, together = (
-        agent(opening(batch_of(*s, known=agent.known_words)))
-        for s in ([COIN_FLIP], [LAMP.replace("cellar", "patio"), COIN_FLIP])
-    )
-    torch.testing.assert_close(together.query[1, :1], alone.query[0])
-    torch.testing.assert_close(together.answer[1, :2], alone.answer[0])
-    torch.testing.assert_close(together.stop[1], alone.stop[0])
+@pytest.mark.parametrize(("width", "hidden", "sweeps"), [(16, 64, 3), (32, 128, 2)])
+def test_the_compiled_sweeps_have_the_plain_ones_values_and_gradients(width, hidden, sweeps):
+    torch.manual_seed(0)
+    mentions = mentions_of(simulated("mixed", 39).words)
+    layers = [Sweep(width, hidden) for _ in range(sweeps)]
+    weights = [weights for layer in layers for weights in layer.parameters()]
+    for layer in layers:
+        for each in (layer.norm.weight, layer.norm.bias, layer.write.bias):
+            each.data += 2 * torch.randn_like(each)  # enough for states to be clipped
+    starts = [torch.randn(len(mentions.slots), hidden), torch.randn(len(mentions.classes), width)]
+    directions = [torch.randn_like(start.requires_grad_()) for start in starts]
+    results = []
+    for run in (plain_sweeps, compiled_sweeps):
+        ends = run(*starts, mentions, joined(layers))
+        results.append([*ends, *torch.autograd.grad(ends, starts + weights, directions)])
+    for plain, compiled in zip(*results, strict=True):
+        assert (plain - compiled).norm() < 0.002 * plain.norm()  # rounding may put a unit across its kink
+    with torch.no_grad():
+        torch.testing.assert_close(compiled_sweeps(*starts, mentions, joined(layers)), ends, rtol=0, atol=0)
+    torch.testing.assert_close(ends, tuple(results[0][:2]), rtol=1e-3, atol=1e-3)
 
 
-@pytest.mark.parametrize("backwards", [False, True])
-def test_the_sweeps_backward_pass_is_the_gradient(backwards):
-    mentions = find_mentions(batch_of(LAMP, COIN_FLIP).words)
-    sweep = Sweep(width=2, hidden=3, backwards=backwards).double()
-    names, weights = zip(*sweep.named_parameters(), strict=True)
-    sentences = torch.randn(len(mentions.words), 3, dtype=torch.double, requires_grad=True)
-    slots = torch.randn(len(mentions.keys), 2, dtype=torch.double, requires_grad=True)
+def test_mentions_share_a_slot_when_they_are_one_word_of_one_story():
+    stories = batch_of(GIFT, LAMP, GIFT).words
+    mentions, words_of = mentions_of(stories), {}
+    for place, slots in zip(mentions.places.tolist(), mentions.slots.tolist(), strict=True):
+        story, words = place // stories.shape[1], stories.flatten(0, 1)[place].tolist()
+        names = sorted((word for word in words if word & CLASS_MASK), key=lambda word: word & CLASS_MASK)
+        assert len(set(slots)) == 4 and slots[3] == story
+        for name, slot in zip(names, slots[:3], strict=False):
+            assert words_of.setdefault(slot, (story, name)) == (story, name)
+    assert len(set(words_of.values())) == len(words_of) == (mentions.classes % STORY > 0).sum()
 
-    def swept(sentences, slots, *weights):
-        return torch.func.functional_call(
-            sweep, dict(zip(names, weights, strict=True)), (sentences, slots, mentions)
-        )
 
-    assert torch.autograd.gradcheck(swept, (sentences, slots, *weights), fast_mode=True)
+def test_who_gives_and_who_takes_is_seen():
+    network, seen = SlotNetwork(load_spec("mixed").vocabulary), opening(batch_of(GIFT))
+    reversed_roles = seen.words.clone()
+    reversed_roles[0, -2, [0, 4]] = seen.words[0, -2, [4, 0]]
+    assert reversed_roles[0, -2, 0] & CLASS_MASK == WordClass.PERSON
+    assert not torch.allclose(network(seen).answer, network(seen._replace(words=reversed_roles)).answer)
+
+
+def test_weights_worked_out_once_give_the_same_scores_and_do_not_outlast_a_step():
+    network, seen = SlotNetwork(load_spec("mixed").vocabulary), opening(batch_of(LAMP))
+    with network.same_weights():
+        before = network(seen)
+    torch.testing.assert_close(network(seen), before)
+    network.sweeps[0].gate.bias.data += 1
+    assert not torch.allclose(network(seen).answer, before.answer)
 
 
 def test_a_later_event_reaches_an_earlier_variable():

@@ -136,7 +136,8 @@ class Agent(Recorded, pl.LightningModule):
             with nullcontext() if fixed_shapes else torch.inference_mode():
                 return (choose or self.act)(batch.observe(episode, revealed))
 
-        return play(batch, policy, fixed_shapes)
+        with self.network.same_weights():
+            return play(batch, policy, fixed_shapes)
 
     def play_scored(
         self, batch: Batch, choose: Callable[[Scores, Tensor, Tensor], Tensor]
@@ -151,7 +152,8 @@ class Agent(Recorded, pl.LightningModule):
             turns.append(self(batch.observe(episode, revealed)))
             return choose(turns[-1], episode, revealed)
 
-        played = play(batch, policy, self.plan.fixed_shapes)
+        with self.network.same_weights():
+            played = play(batch, policy, self.plan.fixed_shapes)
         return played, Scores(*[torch.cat([turn[head] for turn in turns]) for head in range(3)])
 
     def setup(self, stage: str) -> None:

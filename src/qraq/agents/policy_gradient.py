@@ -1,11 +1,11 @@
 """Learning from reward with GPOMDP, as the paper does.
 
-Departures, all off by default here and set under ``departures`` in conf/train.yaml: entropy bonuses in place
+Departures, all off by default here and set in conf/departures/rl.yaml: entropy bonuses in place
 of uniform exploration, and hindsight.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -18,10 +18,13 @@ from qraq.errors import require
 from qraq.networks.base import MASKED, Network, Scores, log_softmax
 
 
-def returns_to_go(played: Played, answer_rewards: Tensor, query_reward: Tensor) -> Tensor:
+def returns_to_go(played: Played, rewards: Rewards, query_reward: Tensor) -> Tensor:
     """Sum each decision's reward with all later ones: an action earns only what follows it."""
     episode = played.decisions.episode
-    return answer_rewards[episode] + query_reward * (played.queries[episode] - played.decisions.turn)
+    returns: Tensor = rewards.total(
+        played.correct[episode], played.cost[episode] - played.spent, query_reward
+    )
+    return returns
 
 
 def exploring(scores: Tensor, exploration: float) -> Tensor:
@@ -38,6 +41,12 @@ def sample(log_weights: Tensor) -> Tensor:
     """Draw from each row's softmax: the first of independent exponential clocks to ring."""
     clocks = torch.rand_like(log_weights).clamp_(min=1e-10).log_().neg_()
     return (log_weights - clocks.log_()).argmax(1)
+
+
+class Assessed(NamedTuple):
+    log_action: Tensor  # the log-probability of what was done
+    bonus: Tensor  # the departures' terms, to be raised along with the return
+    spread: Tensor  # the entropy of the choice of query
 
 
 class PolicyGradient(Agent):
@@ -77,31 +86,30 @@ class PolicyGradient(Agent):
     def loss(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         return self.loss_of(*self.play_scored(batch, lambda scores, *_: self.explore(scores)))
 
+    def assess(self, scores: Scores, action: Tensor, room: Tensor, correct: Tensor) -> Assessed:
+        """Each argument has a row for each decision; ``room`` and ``correct`` say how its episode ended."""
+        variables = scores.query.shape[1]
+        log_query = exploring(query_scores(scores), self.exploration)
+        log_answer = exploring(scores.answer, self.exploration)
+        answers, spread = action >= variables, entropy(log_query)
+        log_action = chosen(log_query, action.clamp(max=variables)) + answers * chosen(log_answer, room)
+        bonus = self._scheduled(self.query_entropy) * spread
+        bonus = bonus + self._scheduled(self.answer_entropy) * answers * entropy(log_answer)
+        if self.hindsight:
+            # The final answer was right, or wrong, all along: every state of its episode can learn from that.
+            bonus = bonus - self.hindsight * verdict_loss(scores.answer, room, correct)
+        return Assessed(log_action, bonus, spread.detach())
+
     def loss_of(self, played: Played, scores: Scores) -> tuple[Tensor, dict[str, Tensor]]:
         """``scores`` has a row for each decision."""
         episode, _, _, action, live = played.decisions
-        size, variables = len(played.room), scores.query.shape[1]
-        log_query = exploring(query_scores(scores), self.exploration)
-        log_answer = exploring(scores.answer, self.exploration)
-        answers, log_own_answer = action >= variables, chosen(log_answer, played.room[episode])
-
-        returns = returns_to_go(played, self.rewards.for_answer(played.correct), self.query_reward)
-        log_action = chosen(log_query, action.clamp(max=variables)) + answers * log_own_answer
-        gain = (returns - self.baseline) * log_action
-
-        spread = entropy(log_query)
-        gain = gain + self._scheduled(self.query_entropy) * spread
-        gain = gain + self._scheduled(self.answer_entropy) * answers * entropy(log_answer)
-        if self.hindsight:
-            # The final answer was right, or wrong, all along: every state of its episode can learn from that.
-            gain = gain - self.hindsight * verdict_loss(
-                scores.answer, played.room[episode], played.correct[episode]
-            )
-
-        decisions = live.sum()
+        log_action, bonus, spread = self.assess(scores, action, played.room[episode], played.correct[episode])
+        returns = returns_to_go(played, self.rewards, self.query_reward)
+        gain = (returns - self.baseline) * log_action + bonus
+        size, decisions = len(played.room), live.sum()
         return -(gain * live).sum() / size, {
             "decisions": decisions,
-            "entropy": (spread.detach() * live).sum() / decisions,
+            "entropy": (spread * live).sum() / decisions,
             "return": returns[:size].mean(),
             "return_to_go": (returns * live).sum() / decisions,
         }

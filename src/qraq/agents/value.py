@@ -1,24 +1,26 @@
 """Learning values from reward alone.
 
-The answer head learns the chance that each room is right. The query head learns how many queries an episode
-will still need if it asks about each variable. The agent answers once asking would cost more than the risk.
+The answer head learns the chance that each room is right. The query head learns what an episode will still
+pay after asking about each variable. The agent answers once asking would cost more than the risk.
 """
 
 import torch
 from torch import Tensor
-from torch.nn.functional import smooth_l1_loss
 
 from qraq.agents.base import Agent, chosen, entropy, verdict_loss
 from qraq.episodes.batch import Batch, Observation
 from qraq.episodes.loop import Decisions, pick_evenly
 from qraq.episodes.rules import Rewards
 from qraq.errors import require
-from qraq.networks.base import MASKED, Network, Scores, log_softmax, softmax
+from qraq.networks.base import MASKED, Network, Scores, log_softmax, softmax, usual_cost
 
 
-def queries_needed(scores: Scores) -> Tensor:
-    """``[B, K]``, counting the query itself. A variable that cannot be asked needs a vast number."""
-    return 1 - scores.query
+def cost_to_go(scores: Scores, costs: Tensor) -> Tensor:
+    """``[B, K]``, counting the query itself. It is vast for a variable that cannot be asked.
+
+    A score is minus the cost of the later queries, in units of the story's usual cost.
+    """
+    return costs - scores.query * usual_cost(costs)
 
 
 def at_next_turn(values: Tensor, decisions: Decisions, size: int, turns: int) -> Tensor:
@@ -42,45 +44,45 @@ class ValueLearner(Agent):
         require(0 <= exploration <= 1, "model.learner.exploration", "must be from 0 to 1.")
         self.exploration, self.value_weight, self.focus = exploration, value_weight, focus
 
-    def weigh(self, scores: Scores) -> tuple[Tensor, Tensor, Tensor]:
-        """Whether to ask, the best variable, and how many queries are needed from here."""
-        fewest, variable = queries_needed(scores).min(1)
-        fewest = fewest.clamp(min=1)
+    def weigh(self, scores: Scores, costs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Whether to ask, the best variable, and the cost still to pay from here."""
+        least, variable = cost_to_go(scores, costs).min(1)
+        least = least.maximum(chosen(costs, variable))
         risk = (self.rewards.right - self.rewards.wrong) * (1 - softmax(scores.answer).amax(1))
-        asks = (fewest < -MASKED / 2) & (risk >= -self.query_reward * fewest)
-        return asks, variable, fewest * asks
+        asks = (least < -MASKED / 2) & (risk >= -self.query_reward * least)
+        return asks, variable, least * asks
 
-    def act(self, observation: Observation, exploration: float = 0.0) -> Tensor:
-        scores = self(observation)
-        asks, variable, _ = self.weigh(scores)
+    @torch.no_grad()
+    def choose(self, scores: Scores, costs: Tensor, exploration: float = 0.0) -> Tensor:
+        asks, variable, _ = self.weigh(scores, costs)
         if exploration:
             explores = torch.rand_like(scores.stop) < exploration
-            variable = torch.where(explores, pick_evenly(observation.variables > 0), variable)
+            variable = torch.where(explores, pick_evenly(scores.query > MASKED / 2), variable)
         return torch.where(asks, variable, scores.query.shape[1] + scores.answer.argmax(1))
 
-    def explore(self, observation: Observation) -> Tensor:
-        return self.act(observation, self.exploration)
+    def act(self, observation: Observation) -> Tensor:
+        return self.choose(self(observation), observation.costs)
 
     def loss(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
-        played = self.play(batch, self.explore)
-        episode, _, revealed, action, live = played.decisions
-        size, variables = batch.variables.shape
-        scores = self(batch.observe(episode, revealed))
+        played, scores = self.play_scored(
+            batch, lambda scores, episode, _: self.choose(scores, batch.costs[episode], self.exploration)
+        )
+        episode, _, _, action, live = played.decisions
+        (size, variables), costs = batch.variables.shape, batch.costs[episode]
         answer_loss = verdict_loss(scores.answer, played.room[episode], played.correct[episode])
 
         with torch.no_grad():
-            target = 1 + at_next_turn(self.weigh(scores)[2], played.decisions, size, variables + 1)
+            still_to_pay = at_next_turn(self.weigh(scores, costs)[2], played.decisions, size, variables + 1)
             doubt = 1 - softmax(scores.answer).amax(1)
         # Whether to stop is decided where little doubt is left, so those states count for more. The weight
         # does not depend on the verdict, so the chances that are learned stay true.
         answer_loss = answer_loss * (2 * doubt + 0.02) ** -self.focus
-        predicted = chosen(queries_needed(scores), action.clamp(max=variables - 1))
-        value_loss = smooth_l1_loss(predicted, target, reduction="none") * (action < variables)
+        error = chosen(scores.query, action.clamp(max=variables - 1)) + still_to_pay / usual_cost(costs)[:, 0]
+        value_loss = (error * (action < variables)).square() / 2
 
         decisions = live.sum()
-        returns = self.rewards.for_answer(played.correct) + self.query_reward * played.queries
         return ((answer_loss + self.value_weight * value_loss) * live).sum() / decisions, {
             "decisions": decisions,
             "entropy": (entropy(log_softmax(scores.answer.detach())) * live).sum() / decisions,
-            "return": returns.mean(),
+            "return": self.rewards.total(played.correct, played.cost, self.query_reward).mean(),
         }

@@ -7,8 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag, pad
 
+from qraq.networks.base import on_plain_cpu
 from qraq.story.vocabulary import ID_BITS, IDS
 
+PLACES = 12  # in a sentence; later words share the last
 _RADIX_SIZE = 1 << 15
 
 
@@ -27,18 +29,25 @@ def look_up(table: Tensor, index: Tensor) -> Tensor:
 
 
 def _sorted(rows: Tensor, table_size: int) -> tuple[Tensor, Tensor]:
-    """A stable sort. On CPU, it is far quicker to fill the input up to the size that gets a radix sort."""
+    """A stable sort. It is far quicker to fill the input up to the size that gets a radix sort."""
     keys = rows.to(torch.uint8 if table_size <= 256 else torch.int16)
-    if keys.is_cpu and _RADIX_SIZE // 8 < len(keys) < _RADIX_SIZE:
+    if _RADIX_SIZE // 8 < len(keys) < _RADIX_SIZE:
         keys = pad(keys, (0, _RADIX_SIZE - len(keys)), value=table_size - 1)
     ordered, order = keys.sort(stable=True)
     return ordered[: len(rows)], order[: len(rows)]
 
 
+def _bags(rows: Tensor, table: Tensor, weights: Tensor | None, weighted: Tensor | None) -> Tensor:
+    total = embedding_bag(rows, table, mode="sum")
+    if weighted is None:
+        return total
+    return total + embedding_bag(rows, weighted, mode="sum", per_sample_weights=weights)
+
+
 class _SumRows(torch.autograd.Function):
     """``embedding_bag``, whose backward pass is a bag too: each row sums the gradients of its users.
 
-    That is six times faster on CPU than torch's own.
+    That is six times faster on CPU than torch's own. A GPU would give each of these huge bags one thread.
     """
 
     @staticmethod
@@ -47,10 +56,7 @@ class _SumRows(torch.autograd.Function):
     ) -> Tensor:
         ctx.save_for_backward(rows, weights)
         ctx.table_size = len(table)
-        total = embedding_bag(rows, table.detach(), mode="sum")
-        if weighted is not None:
-            total += embedding_bag(rows, weighted.detach(), mode="sum", per_sample_weights=weights)
-        return total
+        return _bags(rows, table.detach(), weights, None if weighted is None else weighted.detach())
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor, None, Tensor | None]:
@@ -77,5 +83,16 @@ def sum_rows(
     rows: Tensor, table: Tensor, weights: Tensor | None = None, weighted: Tensor | None = None
 ) -> Tensor:
     """``sum_j table[rows_j] + weights_j * weighted[rows_j]``. Shapes: ``[N, L]`` to ``[N, width]``."""
-    total: Tensor = _SumRows.apply(rows, table, weights, weighted)
+    total: Tensor = (_SumRows.apply if on_plain_cpu(rows) else _bags)(rows, table, weights, weighted)
     return total
+
+
+def placed_table(vectors: Tensor) -> Tensor:
+    """From ``[words, PLACES, width]``, whose first word is row 1."""
+    return pad(vectors.flatten(0, 1), (0, 0, PLACES, 0))
+
+
+def sum_placed_words(rows: Tensor, table: Tensor) -> Tensor:
+    """Sum a vector for each word in its place, from a ``placed_table``."""
+    places = torch.arange(rows.shape[1], device=rows.device, dtype=rows.dtype).clamp_(max=PLACES - 1)
+    return sum_rows(rows * PLACES + places, table)

@@ -1,16 +1,19 @@
 """What every network takes and gives."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import ClassVar, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from qraq.building import Recorded
 from qraq.episodes.batch import Observation
 from qraq.story.vocabulary import Vocabulary
 
 # Finite, so that a masked action's probability times its log-probability is 0 and not NaN.
 MASKED = -1e9
-PRICE_FEATURES = 2
+PRICE_FEATURES = 3
+_DEAREST = 2.1  # the log of a cost just over 8
 
 
 class Scores(NamedTuple):
@@ -21,7 +24,7 @@ class Scores(NamedTuple):
     answer: Tensor  # [B, R] for each room
 
 
-class Network(nn.Module):
+class Network(Recorded, nn.Module):
     """A subclass takes the vocabulary, then the fields under ``model.network`` as keywords."""
 
     # Whether it needs no embedding for a name, and so takes any number of people, objects and rooms.
@@ -36,25 +39,35 @@ class Network(nn.Module):
     def forward(self, observation: Observation) -> Scores:
         raise NotImplementedError
 
+    def same_weights(self) -> AbstractContextManager[None]:
+        """Within this the weights do not change, so what follows from them alone can be worked out once."""
+        return nullcontext()
+
     def pretrain(self, words: Tensor) -> None:
         """Learn from unlabelled sentences ``[N, L]`` before training starts. Most networks need not."""
 
 
-def prices(observation: Observation) -> Tensor:
-    """``[B, K, PRICE_FEATURES]``: each hidden variable's log cost, and whether it is closed.
+def usual_cost(costs: Tensor) -> Tensor:
+    """``[B, 1]``: the geometric mean of a story's open variables' costs, told or not."""
+    return (costs.clamp(min=1).log().sum(1) / (costs > 0).sum(1).clamp(min=1)).exp()[:, None]
 
-    Both are 0 for a cost of 1, so a story that states no cost reads as if there were no such thing.
+
+def prices(observation: Observation) -> Tensor:
+    """``[B, K, PRICE_FEATURES]``: a hidden variable's log cost, against 1 and the usual; and if it is closed.
+
+    All are 0 where no cost is stated. They are bounded, so that costs unlike those of training upset nothing.
     """
-    log_costs = observation.costs.clamp(min=1).log() * (observation.variables > 0)
-    return torch.stack([log_costs, (observation.closed > 0).to(log_costs.dtype)], 2)
+    logs = observation.costs.clamp(min=1).log()
+    both = torch.stack([logs, logs - usual_cost(observation.costs).log()], 2).clamp(-_DEAREST, _DEAREST)
+    return torch.cat([both * (observation.variables > 0)[..., None], observation.closed.sign()[..., None]], 2)
 
 
 def sentence_prices(observation: Observation) -> Tensor | None:
     """``[B, S, PRICE_FEATURES]``, summed over each sentence's variables; None if plainly all 0."""
-    features = prices(observation)
-    if on_plain_cpu(features) and not features.any():
+    costs = observation.costs
+    if on_plain_cpu(costs) and costs.max() <= 1 and not observation.closed.any():
         return None
-    return observation.holds.mT @ features
+    return observation.holds.mT @ prices(observation)
 
 
 def on_plain_cpu(tensor: Tensor) -> bool:

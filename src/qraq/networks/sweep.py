@@ -1,112 +1,140 @@
-"""One pass of the slot network through its stories.
+"""The slot network's passes through its stories, in alternating directions and the last one forwards.
 
-Each sentence gathers the states ``x`` of its mentions and writes a gated update back to each:
+Each sentence ``s`` gathers the states ``x`` of its mentions and writes a gated update back to each:
 
-    hidden = relu(drive + x Wx)      x <- x + sigmoid(hidden Wg + bg) * (clip(hidden Wc + bc) - x)
+    h = relu(norm(s) Ws + x Wx + b)      s <- s + h      x <- x + sigmoid(h Wg + bg) * (clip(h Wc + bc) - x)
 
-A written state has exactly one reader, the slot's next mention, so the backward pass is the same walk
-in reverse. Autograd would copy every slot at every step instead.
+``plain_sweeps`` says this in torch, for any device and size. ``compiled_sweeps`` is several times faster,
+and takes single precision on the CPU, with ``width`` a multiple of 16 and ``hidden`` of 64.
 """
 
-from itertools import accumulate
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import layer_norm
 
-from qraq.networks.mentions import MENTIONS, Chain, Mentions
+from qraq.networks import sweep_kernels
+from qraq.networks.lanes import LANES, WIDEST
+from qraq.networks.mentions import MENTIONS, Mentions
+from qraq.networks.sweep_kernels import EPSILON, LIMIT, Trace, Weights
 
-_LIMIT = 3.0  # on a state, so that no length of story can overflow it
-
-
-class _Sweep(torch.autograd.Function):
-    @staticmethod
-    def forward(
-        ctx: Any,
-        drive: Tensor,
-        slots: Tensor,
-        read: Tensor,
-        gate: Tensor,
-        gate_bias: Tensor,
-        write: Tensor,
-        write_bias: Tensor,
-        spans: list[slice],
-        along: Chain,
-        against: Chain,
-    ) -> tuple[Tensor, Tensor]:
-        states, written, sources = _buffer(slots, along)
-        hidden, steps = drive.clone(), []
-        for span in spans:
-            old = states.index_select(0, sources[span].view(-1)).view(-1, len(read))
-            active = hidden[span].addmm_(old, read).relu_()
-            gates = torch.addmm(gate_bias, active, gate).sigmoid_()
-            new = torch.addmm(write_bias, active, write).clamp_(-_LIMIT, _LIMIT)
-            torch.lerp(old, new, gates, out=written[span])
-            if any(ctx.needs_input_grad):
-                steps.append((span, old, gates, new))
-        ctx.save_for_backward(hidden, read, gate, write)
-        ctx.steps, ctx.against = steps, against
-        return hidden, states.index_select(0, along.last)
-
-    @staticmethod
-    def backward(ctx: Any, of_hidden: Tensor, of_slots: Tensor) -> tuple[Tensor | None, ...]:
-        hidden, read, gate, write = ctx.saved_tensors
-        of_states, of_old, readers = _buffer(of_slots, ctx.against)
-        of_drive = torch.empty_like(hidden)
-        of_read, of_gate, of_write = (torch.zeros_like(weight) for weight in (read, gate, write))
-        of_gate_bias, of_write_bias = of_gate.new_zeros(2, len(read))
-        aten = torch.ops.aten
-        for span, old, gates, new in reversed(ctx.steps):
-            active = hidden[span]
-            of_written = of_states.index_select(0, readers[span].view(-1)).view_as(old)
-            through_gate = of_written * gates
-            of_new = aten.hardtanh_backward(through_gate, new, -_LIMIT, _LIMIT)
-            of_gates = aten.sigmoid_backward((new - old).mul_(of_written), gates)
-            of_active = torch.addmm(of_hidden[span], of_gates, gate.T).addmm_(of_new, write.T)
-            of_inner = aten.threshold_backward.grad_input(of_active, active, 0, grad_input=of_drive[span])
-            torch.sub(of_written, through_gate, out=of_old[span]).addmm_(of_inner, read.T)
-            of_read += old.T @ of_inner
-            of_gate += active.T @ of_gates
-            of_write += active.T @ of_new
-            of_gate_bias += of_gates.sum(0)
-            of_write_bias += of_new.sum(0)
-        of_entry = of_states.index_select(0, ctx.against.last)
-        return of_drive, of_entry, of_read, of_gate, of_gate_bias, of_write, of_write_bias, None, None, None
-
-
-def _buffer(slots: Tensor, chain: Chain) -> tuple[Tensor, Tensor, Tensor]:
-    """A row for each mention and then each slot; the mentions' rows and their sources, by sentence."""
-    mentions = len(chain.before)
-    rows = slots.new_empty(mentions + len(slots), slots.shape[1])
-    rows[mentions:] = slots
-    return rows, rows[:mentions].view(mentions // MENTIONS, -1), chain.before.view(-1, MENTIONS)
+_CHUNK = 32  # sentences
 
 
 class Sweep(nn.Module):
-    def __init__(self, width: int, hidden: int, backwards: bool) -> None:
+    """The weights of one pass."""
+
+    def __init__(self, width: int, hidden: int) -> None:
         super().__init__()
-        self.backwards = backwards
         self.norm = nn.LayerNorm(hidden)
         self.drive = nn.Linear(hidden, hidden)
         self.read = nn.Linear(MENTIONS * width, hidden, bias=False)
         self.gate = nn.Linear(hidden, MENTIONS * width)
         self.write = nn.Linear(hidden, MENTIONS * width)
 
-    def forward(self, sentences: Tensor, slots: Tensor, mentions: Mentions) -> tuple[Tensor, Tensor]:
-        """Update ``sentences [N, hidden]`` and ``slots [slots, width]``."""
-        ends = list(accumulate(mentions.step_sizes))
-        spans = list(map(slice, [0, *ends], ends))
-        along, against = mentions.forward, mentions.backward
-        if self.backwards:
-            spans, along, against = spans[::-1], against, along
-        drive = self.drive(self.norm(sentences))
-        weights = (
-            self.read.weight.T,
-            self.gate.weight.T,
-            self.gate.bias,
-            self.write.weight.T,
-            self.write.bias,
+
+def joined(sweeps: Iterable[nn.Module]) -> Weights:
+    """Every sweep's weights as two matrices, with the norm's own folded in."""
+    scale, shift, drive, bias, read, gate, gate_bias, write, write_bias = map(
+        torch.stack, zip(*(sweep.parameters() for sweep in sweeps), strict=True)
+    )
+    bias = bias + (drive * shift[:, None]).sum(2)
+    inner = torch.cat([(drive * scale[:, None]).mT, read.mT, bias[:, None]], 1)
+    outer = torch.cat([torch.cat([gate, write], 1).mT, torch.cat([gate_bias, write_bias], 1)[:, None]], 1)
+    return Weights(inner, outer)
+
+
+def run_sweeps(
+    sentences: Tensor, slots: Tensor, mentions: Mentions, weights: Weights
+) -> tuple[Tensor, Tensor]:
+    """Update ``sentences [N, hidden]`` and ``slots [slots, width]``."""
+    fits = sentences.shape[1] % WIDEST == 0 and slots.shape[1] % LANES == 0
+    single = all(tensor.dtype == torch.float32 for tensor in (sentences, slots, *weights))
+    run = compiled_sweeps if fits and single and sentences.is_cpu else plain_sweeps
+    return run(sentences, slots, mentions, weights)
+
+
+def _runs_backwards(sweep: Any, sweeps: int) -> Any:
+    return (sweeps - sweep) % 2 == 0
+
+
+def plain_sweeps(
+    sentences: Tensor, slots: Tensor, mentions: Mentions, weights: Weights
+) -> tuple[Tensor, Tensor]:
+    mentioned = mentions.slots.split(mentions.step_sizes)
+    for sweep, (inner, outer) in enumerate(zip(*weights, strict=True)):
+        normalised = layer_norm(sentences, sentences.shape[1:], eps=EPSILON).split(mentions.step_sizes)
+        hidden = list(normalised)
+        for step in range(len(hidden))[:: -1 if _runs_backwards(sweep, len(weights.inner)) else 1]:
+            places = mentioned[step].flatten()
+            old = slots.index_select(0, places).view(len(mentioned[step]), -1)
+            hidden[step] = torch.addmm(inner[-1], torch.cat([normalised[step], old], 1), inner[:-1]).relu()
+            gate, new = torch.addmm(outer[-1], hidden[step], outer[:-1]).chunk(2, 1)
+            written = old + gate.sigmoid() * (new.clamp(-LIMIT, LIMIT) - old)
+            slots = slots.index_copy(0, places, written.view(len(places), -1))
+        sentences = sentences + torch.cat(hidden)
+    return sentences, slots
+
+
+def compiled_sweeps(
+    sentences: Tensor, slots: Tensor, mentions: Mentions, weights: Weights
+) -> tuple[Tensor, Tensor]:
+    sweeps, steps = len(weights.inner), pairwise(np.cumsum([0, *mentions.step_sizes]).tolist())
+    spans = [(0, at, min(at + _CHUNK, stop)) for start, stop in steps for at in range(start, stop, _CHUNK)]
+    walk = np.array([spans] * sweeps)
+    walk[..., 0] = np.arange(sweeps)[:, None]
+    backwards = _runs_backwards(np.arange(sweeps), sweeps)
+    walk[backwards] = walk[backwards, ::-1]
+    swept: tuple[Tensor, Tensor] = _Compiled.apply(
+        sentences, slots, *weights, mentions.slots.numpy(), walk.reshape(-1, 3), torch.is_grad_enabled()
+    )
+    return swept
+
+
+def _arrays(*tensors: Tensor) -> list[Any]:
+    return [tensor.detach().contiguous().numpy() for tensor in tensors]
+
+
+def _copy(tensor: Tensor) -> Tensor:
+    return tensor.clone(memory_format=torch.contiguous_format)
+
+
+def _trace(sweeps: int, rows: int, inner: Tensor, outer: Tensor) -> Trace:
+    columns = (inner.shape[1] - 1, inner.shape[2], outer.shape[2], 1)
+    return Trace(*_arrays(*(inner.new_empty(sweeps, rows, size) for size in columns)))
+
+
+class _Compiled(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        ctx: Any, sentences: Tensor, slots: Tensor, inner: Tensor, outer: Tensor, *plan: Any
+    ) -> tuple[Tensor, Tensor]:
+        mentioned, walk, keep = plan
+        sentences, slots = _copy(sentences), _copy(slots)
+        trace = _trace(len(inner), len(sentences), inner, outer) if keep else _trace(1, _CHUNK, inner, outer)
+        weights = Weights(*_arrays(inner, outer))
+        sweep_kernels.forward(sentences.numpy(), slots.numpy(), mentioned, walk, weights, trace, keep)
+        ctx.save_for_backward(inner, outer, *map(torch.from_numpy, trace))
+        ctx.order = mentioned, walk
+        return sentences, slots
+
+    @staticmethod
+    def backward(ctx: Any, of_sentences: Tensor, of_slots: Tensor) -> tuple[Tensor | None, ...]:
+        inner, outer, *trace = ctx.saved_tensors
+        of_sentences, of_slots = _copy(of_sentences), _copy(of_slots)
+        of_weights = inner.new_zeros(inner.shape), outer.new_zeros(outer.shape)
+        sweep_kernels.backward(
+            of_sentences.numpy(),
+            of_slots.numpy(),
+            ctx.order[0],
+            ctx.order[1],
+            Weights(*_arrays(inner[:, :-1].mT, outer[:, :-1].mT)),
+            Weights(*_arrays(*of_weights)),
+            Trace(*_arrays(*trace)),
+            _trace(1, _CHUNK, inner, outer),
         )
-        inputs = (tensor.to(drive.dtype).contiguous() for tensor in (slots, *weights))
-        hidden, slots = _Sweep.apply(drive, *inputs, spans, along, against)
-        return sentences + hidden, slots
+        return of_sentences, of_slots, *of_weights, None, None, None

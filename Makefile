@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: train test lint install benchmark
+.PHONY: train test test-slow lint install benchmark
 
 train: install
 	$(BIN)/python train.py model=impRL data=alias
@@ -9,10 +9,14 @@ train: install
 test: install
 	$(BIN)/pytest -n 2
 
+test-slow: install
+	$(BIN)/pytest -n 2 -m slow
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 benchmark: install
 	$(BIN)/python benchmarks/speed.py

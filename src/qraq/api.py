@@ -1,12 +1,15 @@
 """The Python API. A problem is a story as text, or a record as in a problem file."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
+from qraq.building import construct
 from qraq.episodes.rules import Rewards
 from qraq.episodes.single import Game
 from qraq.errors import require
 from qraq.llm.dialogue import Dialogue
+from qraq.llm.prompts import load_prompt
 from qraq.oracle.solution import Solution
 from qraq.simulator.records import records
 from qraq.simulator.spec import load_spec
@@ -30,12 +33,19 @@ def solution_of(problem: str | Mapping[str, Any]) -> Solution:
 
 
 def solve(problem: str | Mapping[str, Any]) -> dict[str, Any]:
-    """``possible_answers`` and ``relevant``, with ``depth`` and ``answer`` if the truth gives them."""
+    """What the oracle says before any query, with ``depth`` and ``answer`` if the truth gives them."""
     return solution_of(problem).labels()
 
 
 class Episode(Dialogue):
-    """A problem as a conversation, with the paper's rewards unless others are given."""
+    """A problem as a conversation, with the paper's rewards unless others are given.
 
-    def __init__(self, problem: str | Mapping[str, Any], **rewards: float) -> None:
-        super().__init__(Game.of(solution_of(problem)), Rewards(**rewards))
+    ``prompt`` is ``full``, ``short`` or a template file.
+    """
+
+    def __init__(
+        self, problem: str | Mapping[str, Any], prompt: str | Path = "full", **rewards: float
+    ) -> None:
+        super().__init__(
+            Game.of(solution_of(problem)), construct("reward", Rewards, rewards), load_prompt(prompt)
+        )

@@ -19,13 +19,14 @@ def test_it_stops_only_once_settled_and_never_asks_a_closed_variable(seed):
 
 
 @pytest.mark.parametrize(
-    ("story", "queries"),
+    ("events", "subject", "queries"),
     [
-        ("$a goes from the yard to the shed. $b goes from the den to the shed. Where is Fay? GT. $b = Gus", "$b"),
-        ("$a goes from the den to the shed. Fay goes to the barn. Where is Fay?", ""),
-        ("$a goes from the yard to the shed. Fay swaps places with Hana. Where is Fay?", "$a"),
-        ("Gus picks up the map. Gus gives the map to $a. $b goes to the shed. Where is the map? GT. $b = Gus", "$a $b"),
+        ("$a goes from the yard to the shed. $b goes from the den to the shed.", "Fay", ["$b"]),
+        ("$b goes from the den to the shed. Fay goes to the barn.", "Fay", []),
+        ("$b goes from the den to the shed. Fay swaps places with Hana.", "Hana", ["$b"]),
+        ("Fay takes the map. Fay gives the map to $a. $b goes to the shed.", "the map", ["$a", "$b"]),
     ],
-)  # fmt: skip
-def test_it_asks_along_the_trail_and_deduces_nothing(story, queries):
-    assert reference_player("follow").play(solution_of(PAIR + story)).queries == queries.split()
+)
+def test_it_asks_along_the_trail_and_deduces_nothing(events, subject, queries):
+    solution = solution_of(f"{PAIR}{events} Where is {subject}? GT. $b = Gus")
+    assert reference_player("follow").play(solution).queries == queries

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 import qraq
 from qraq.api import solution_of
 from qraq.oracle import plan
-from qraq.oracle.branch_and_bound import NO_CEILING, Planner, fill_best, least_total
+from qraq.oracle.branch_and_bound import fill_best, least_total
 from qraq.oracle.solution import Solution
+from qraq.oracle.workspace import NO_CEILING, Planner
 from qraq.story.sentences import Sentence
 from tests.brute_force import BruteForce
 from tests.oracle.stories import BrutePlanner, priced_story

@@ -3,7 +3,7 @@
 from numpy.typing import NDArray
 
 from qraq.compiled import kernel
-from qraq.oracle.branch_and_bound import Planner, find_twins, take_in
+from qraq.oracle.workspace import Planner, find_twins, take_in
 from qraq.story.problem import CLOSED
 
 UNTOLD = -1  # a reading's answer when it is "cannot tell"

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qraq.oracle.branch_and_bound import OVER_BUDGET, Planner, fill_totals
+from qraq.oracle.branch_and_bound import OVER_BUDGET, fill_totals
+from qraq.oracle.workspace import Planner
 from qraq.story.problem import CLOSED, Problem
 from qraq.world.readings import MAX_READINGS
 

@@ -5,7 +5,7 @@ defaults:
   - data: null  # by default, the dataset that the checkpoint was trained on; alias for other agents
 
 checkpoint: null
-agent: null  # oracle, ask_everything, never_ask, random, pretrained or llm
-problems: null  # a problem file, in place of data
+agent: null  # pretrained, llm, optimal, follow, oracle, ask_everything, never_ask or random
+problems: null  # a story, problem or bAbI file, in place of data
 split: test
 limit: null  # play only the first so many problems

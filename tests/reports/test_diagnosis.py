@@ -32,7 +32,7 @@ def test_a_dialogue_shows_the_better_move_beside_each(tmp_path):
         r"answer study +premature +ask \$b",
     ):
         assert re.search(row, shown)
-    assert "COSTS. $a = 4; $b = 1" in shown
+    assert "Costs: $a = 4; $b = 1" in shown
     assert r"p2\x1b[2J" in shown
     assert "dialogue" not in qraq("diagnose", tmp_path / "a", "--worst", 0)
     (counts,) = rows_of("report", tmp_path, "--rows", "verdict")

@@ -49,6 +49,15 @@ def test_the_interval_covers_the_truth_and_is_not_much_too_wide(seeds, spread, s
     assert np.median(high - low) < 2 * stats.t.ppf(0.975, max(seeds[0] - 1, 0) or np.inf) * found.std() * 1.4
 
 
+def test_the_hardest_case_is_two_seeds_that_vary_against_many_that_do_not():
+    rng, truth, covered = np.random.default_rng(0), expected(0, 0) - expected(0, 0.5), 0
+    for _ in range(1000):
+        hardness = HARDNESS * rng.normal(size=300)
+        found = difference(played(rng, hardness, 0, 2, 0.5, 1), played(rng, hardness, 0, 5, 0, 1))
+        covered += found.low <= truth <= found.high
+    assert covered >= 880
+
+
 def test_two_single_runs_get_the_paired_t_interval():
     a, b = np.random.default_rng(0).random((2, 1, 2000))
     result = difference(Counts(a, np.ones_like(a)), Counts(b, np.ones_like(b)))

@@ -1,19 +1,25 @@
 import json
 import re
+import tracemalloc
 
 import pytest
 
 import qraq
 from qraq import QraqError
+from qraq.episodes import encoding
 from qraq.episodes.metrics import METRICS
 from qraq.paths import PRETRAINED
-from qraq.reports.results import gather, group
+from qraq.reports.closing_table import print_results
 from qraq.story.files import from_record
+from qraq.training import evaluate
 from qraq.training.evaluate import assess
-from qraq.training.train import train
 from tests.brute_force import rescore
-from tests.helpers import config_for, json_lines, small_run
+from tests.helpers import config_for, json_lines, metrics_in
+from tests.reports.fixtures import DEAR, STORED, rows_of
+from tests.reports.fixtures import qraq as command
 
+MEMORY_RUN = STORED / "0.2.0" / "finished_memory"
+BEST, LAST = (MEMORY_RUN / "checkpoints" / f"{name}.ckpt" for name in ("best", "last"))
 OTHER_WORDS = {
     "Ada": "Zoë",
     "Ben": "Ada",
@@ -25,50 +31,76 @@ OTHER_WORDS = {
 
 
 def evaluation(folder, *overrides, **paths):
-    config = config_for("logger=none", *overrides, name="evaluate")
+    config = config_for("logger=none", *overrides, name="evaluate") | {"overrides": list(overrides)}
     return assess(config | {key: str(path) for key, path in paths.items()} | {"run_dir": str(folder)})
 
 
+def written(path, *records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
 def in_other_words(path, data, count, **fields):
-    text = "".join(json.dumps(record) + "\n" for record in qraq.generate(data, count, seed=9, **fields))
+    text = written(path, *qraq.generate(data, count, seed=9, **fields)).read_text()
     path.write_text(re.sub(r"\w+", lambda word: OTHER_WORDS.get(word[0], word[0]), text))
     return path
 
 
-@pytest.fixture(scope="module")
-def memory_run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("memory")
-    return folder / "checkpoints" / "best.ckpt", train(small_run(folder))
+def test_a_run_s_checkpoints_score_as_it_did_and_are_reported_apart(tmp_path):
+    metrics, trained = evaluation(tmp_path / "best", checkpoint=BEST), metrics_in(MEMORY_RUN)
+    assert all(metrics[key] == trained[key] for key in (*METRICS, "fingerprint"))
+    assert (metrics["notes"], metrics["reference"]["optimal"]["efficiency"]) == ([], 1)
+    evaluation(tmp_path / "last", checkpoint=LAST)
+    assert ["checkpoint=last" in row["variant"] for row in rows_of("report", tmp_path)] == [True, False]
+    assert {row["difference"] for row in rows_of("compare", MEMORY_RUN, tmp_path / "best")} == {"0.0"}
+    assert command("diagnose", tmp_path / "best") == command("diagnose", MEMORY_RUN)
 
 
-def test_a_checkpoint_scores_on_its_own_data_as_it_did_in_training(memory_run, tmp_path):
-    checkpoint, trained = memory_run
-    metrics = evaluation(tmp_path, checkpoint=checkpoint)
-    assert all(metrics[key] == trained[key] for key in (*METRICS, "fingerprint", "by_depth"))
-
-
-def test_a_memory_network_plays_long_stories_in_words_it_never_saw(memory_run, tmp_path):
+def test_a_memory_network_plays_long_stories_in_words_it_never_saw(tmp_path):
     problems = in_other_words(tmp_path / "p.jsonl", "loc", 20, sentences=200, paraphrases=True)
-    metrics = evaluation(tmp_path / "out", checkpoint=memory_run[0], problems=problems)
+    metrics = evaluation(tmp_path / "out", checkpoint=BEST, problems=problems)
     records, lines = json_lines(problems), json_lines(tmp_path / "out" / "trajectories.jsonl")
     assert [line["id"] for line in lines] == [record["id"] for record in records]
     assert all(
         line["answer"] in from_record(record).rooms for line, record in zip(lines, records, strict=True)
     )
     assert {key: metrics[key] for key in METRICS} == rescore(list(map(from_record, records)), lines)
+    assert metrics["reworded"] == 20
+    assert "plain forms" in metrics["notes"][0]
 
 
-def test_a_memory_network_refuses_more_people_than_it_has_names(memory_run, tmp_path):
-    problems = in_other_words(tmp_path / "p.jsonl", "loc_long", 1, people=7)
-    with pytest.raises(QraqError, match=r"p\.jsonl:1: the story has 7 people, but .* 5"):
-        evaluation(tmp_path / "out", checkpoint=memory_run[0], problems=problems)
+def test_a_memory_network_refuses_more_people_than_it_has_names(tmp_path):
+    crowd = DEAR | {
+        "context": [*DEAR["context"], *(f"{a}{b}o is in the porch." for a in "KLMNP" for b in "aeiou")]
+    }
+    with pytest.raises(QraqError, match=r"p\.jsonl:1: the story has 27 people, but .* 20"):
+        evaluation(tmp_path / "out", checkpoint=BEST, problems=written(tmp_path / "p.jsonl", crowd))
     assert not (tmp_path / "out").exists()
 
 
-def test_the_bundled_agent_plays_well_in_other_words(tmp_path):
+def test_the_closing_table_says_what_an_older_network_cannot_do(tmp_path, capsys):
+    closed = DEAR | {"costs": {"$a": "closed", "$b": "closed"}}
     metrics = evaluation(
-        tmp_path / "out", "agent=pretrained", problems=in_other_words(tmp_path / "p.jsonl", "mixed", 400)
+        tmp_path / "out", checkpoint=BEST, problems=written(tmp_path / "p.jsonl", DEAR, closed)
     )
+    assert (metrics["sees_costs"], metrics["says_cannot_tell"]) == (False, False)
+    print_results(metrics | {"model": "net\x1b[2J"}, "out")
+    shown = capsys.readouterr().out
+    for words in (
+        "cannot see costs",
+        'cannot say "cannot tell"',
+        "efficiency",
+        "optimal",
+        "follow",
+        "Endings:",
+        r"net\x1b",
+    ):
+        assert words in shown
+
+
+def test_the_bundled_agent_plays_well_in_other_words(tmp_path):
+    problems = in_other_words(tmp_path / "p.jsonl", "mixed", 400)
+    metrics = evaluation(tmp_path / "out", "agent=pretrained", problems=problems)
     assert metrics["answer_accuracy"] >= 0.97
     assert metrics["trajectory_completeness"] >= 0.9
     assert PRETRAINED.stat().st_size < 2_000_000
@@ -78,11 +110,17 @@ def test_the_bundled_agent_plays_well_in_other_words(tmp_path):
     ("overrides", "message"),
     [
         ([], "either checkpoint=FILE or agent=NAME"),
-        (["agent=orcale"], "Choose from: oracle"),
-        (["agent=llm"], "llm.base_url"),
+        (["agent=orcale"], "Choose from: .*oracle"),
+        (["agent=llm"], "llm.model"),
+        (["agent=pretrained", "llm.model=m"], "llm.model: is read only with agent=llm"),
+        (["agent=pretrained", "seed=1"], "seed: would change nothing"),
+        (["agent=oracle", "problems=p.jsonl", "split=validation"], "split: is read only for a dataset"),
+        (["agent=oracle", "problems=p.jsonl", "data=loc"], "not both"),
+        (["agent=oracle", "data=loc", "data.train_size=5"], "only in training"),
+        (["agent=oracle", "split=train"], "Choose from: validation"),
     ],
 )
-def test_a_missing_or_mistyped_agent_is_explained(overrides, message, tmp_path):
+def test_a_setting_that_is_wrong_or_would_go_unread_is_refused(overrides, message, tmp_path):
     with pytest.raises(QraqError, match=message):
         evaluation(tmp_path, *overrides)
 
@@ -91,5 +129,33 @@ def test_playing_part_of_a_set_or_the_validation_set_is_labelled_even_alone(tmp_
     small = ("agent=oracle", "data=loc_tiny", "data.validation_size=30")
     metrics = evaluation(tmp_path, *small, "split=validation", "limit=10")
     assert (metrics["split"], metrics["limit"]) == ("validation", 10)
-    ((row, _),) = group(gather([tmp_path])[0])
-    assert row["variant"] == "data.validation_size=30 limit=10 split=validation"
+    assert [row["variant"] for row in rows_of("report", tmp_path)] == [
+        "data.validation_size=30 limit=10 split=validation"
+    ]
+    assert "over 10 episodes" in command("diagnose", tmp_path)
+
+
+def test_a_used_folder_is_noticed_before_anything_is_played(tmp_path, monkeypatch):
+    files = {"problems": written(tmp_path / "p.jsonl", DEAR), "checkpoint": tmp_path / "best.ckpt"}
+    files["checkpoint"].write_bytes(BEST.read_bytes())
+    metrics = evaluation(tmp_path / "out", **files)
+    monkeypatch.delattr(evaluate, "_play")
+    assert evaluation(tmp_path / "out", "resume=true", **files) == json.loads(json.dumps(metrics))
+    with pytest.raises(QraqError, match="already holds a run"):
+        evaluation(tmp_path / "out", **files)
+    files["checkpoint"].write_bytes(LAST.read_bytes())
+    with pytest.raises(QraqError, match="cannot resume a different run: contents"):
+        evaluation(tmp_path / "out", "resume=true", **files)
+
+
+def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(encoding, "_BATCH_SENTENCES", 100)
+    peaks = {}
+    for count in (1, 50, 500):
+        problems = written(tmp_path / f"{count}.jsonl", *[DEAR] * count)
+        config = config_for("logger=none", "agent=oracle", name="evaluate")
+        tracemalloc.start()
+        assess(config | {"problems": str(problems), "run_dir": str(tmp_path / str(count))})
+        peaks[count] = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert peaks[500] - peaks[50] < 450 * 1000  # a solved problem takes several thousand bytes

@@ -4,7 +4,6 @@ from typing import Any
 
 from qraq.cli.launch import launch
 
-
 READS = ("checkpoint", "agent", "problems", "split", "limit", "data.*", "llm.*")
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 
 from qraq.episodes.single import SingleEpisode
+from qraq.llm.prompts import costs_line
+from qraq.oracle.explanation import amount
 from qraq.oracle.solution import Solution, spoken
-from qraq.story.problem import CLOSED, Problem
+from qraq.story.problem import Problem
 
 _MEANINGS = {
     "unreadable": "Wasted: that was no move.",
@@ -21,12 +23,7 @@ _MEANINGS = {
 
 
 def story_with_costs(problem: Problem, replies: Mapping[str, str] | None = None) -> str:
-    """The costs go on a last line, as in a story file, unless every one is 1."""
-    if all(cost == 1 for cost in problem.costs.values()):
-        return problem.text(replies)
-    prices = zip(problem.variables, problem.prices, strict=True)
-    costs = "; ".join(f"{name} = {'closed' if cost == CLOSED else cost}" for name, cost in prices)
-    return f"{problem.text(replies)}\nCOSTS. {costs}"
+    return f"{problem.text(replies)}\n{costs_line(problem)}".rstrip()
 
 
 def best_move(solution: Solution, revealed: int) -> str:
@@ -41,7 +38,7 @@ def about_turn(episode: SingleEpisode) -> str:
     """The reply to the latest query, its verdict, and what it did to the possible answers."""
     solution, (name, before, cost) = episode.game.solution, episode.turns[-1]
     verdict, regret = episode.verdicts[-1], episode.regrets[-1]
-    facts = [verdict, f"cost {cost}", regret and f"regret {regret:.3g}"]
+    facts = [verdict, f"cost {cost}", regret and f"regret {amount(regret)}"]
     lines = [f"Verdict: {', '.join(filter(None, facts))}. {_MEANINGS[verdict]}"]
     if verdict not in ("best", None):
         lines[0] += f" Better: {best_move(solution, before)}."
@@ -62,5 +59,5 @@ def about_ending(episode: SingleEpisode) -> str:
         parts.append(f"It was still open ({possible}). Better: {best_move(solution, episode.revealed)}.")
     facts = [f"Ending: {episode.ending}", f"cost {episode.cost}"]
     if (plan := solution.plan()) and episode.efficiency is not None:
-        facts += [f"least expected cost {plan.least_cost:.3g}", f"efficiency {episode.efficiency:.0%}"]
+        facts += [f"least expected cost {amount(plan.least_cost)}", f"efficiency {episode.efficiency:.0%}"]
     return f"{' '.join(parts)}\n{', '.join(facts)}."

@@ -12,14 +12,18 @@ from numpy.typing import NDArray
 from qraq.episodes.rules import Rewards
 from qraq.episodes.single import Game, SingleEpisode
 from qraq.errors import QraqError, unknown_choice
+from qraq.interactive.commentary import story_with_costs
 from qraq.simulator.records import as_problems
 from qraq.simulator.spec import load_spec
 from qraq.simulator.stream import BLOCK, ProblemStream
+from qraq.story.problem import CLOSED, MAX_COST, MAX_VARIABLES, Problem
 from qraq.story.tokens import MAX_WORDS, spell_out
-from qraq.story.vocabulary import ID_BITS, IDS, SPELLING
+from qraq.story.vocabulary import CANNOT_TELL, ID_BITS, IDS, SPELLING
 
 _CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ$.,? \n"
+_COST_CHARACTERS = "0123456789=;:"
 _LONGEST_SENTENCE = 80
+_LONGEST_COSTS = len("\nCosts: ") + MAX_VARIABLES * len("$a = closed; ")
 
 
 class StoryText(spaces.Text):
@@ -52,14 +56,18 @@ class QraqEnv(gymnasium.Env[Any, int]):
     """Answer a question about a story, asking about its variables on the way.
 
     Observation: the story with the replies so far written in. As ``tokens`` it is an array with a row for
-    each sentence, the question first, of indices into ``words``. As ``text`` it is a string.
+    each sentence, the question first, of indices into ``words``. As ``text`` it is a string. If the dataset
+    has costs or closed variables, the text ends with them, and the array is the ``story`` of a dictionary
+    whose ``costs`` has one for each query action: 0 if the variable is closed or not in the story.
 
-    Action: an index into ``actions``, which lists the dataset's variables and then its rooms.
-    ``info["action_mask"]`` marks the hidden variables and the rooms that the story mentions.
+    Action: an index into ``actions``, which lists the dataset's variables, its rooms, and "cannot tell" if
+    it has closed variables. ``info["action_mask"]`` marks the open hidden variables and the story's answers.
 
-    Reward: -0.05 for a query, 1 for the right room and -5 for a wrong one, or as ``rewards`` says.
+    Reward: -0.05 times a query's cost, 1 for the right answer and -5 for a wrong one, or as ``rewards`` says.
 
-    End: at the answer, or as a wrong one after as many turns as there are variables, plus three.
+    End: terminated at the answer. Truncated, with a wrong answer's reward, after as many turns as there are
+    variables plus three: the turns left are not observed. ``info`` then has the outcome and, with
+    ``verdicts=True``, the oracle's judgement, which takes longer than the episode did.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 1}  # type: ignore[misc]
@@ -71,23 +79,29 @@ class QraqEnv(gymnasium.Env[Any, int]):
         split: str = "train",
         rewards: dict[str, float] | None = None,
         render_mode: str | None = None,
+        verdicts: bool = False,
         **fields: Any,
     ) -> None:
         if observation not in ("tokens", "text"):
             raise unknown_choice("observation", observation, ("tokens", "text"))
         self.dataset, self.split, self.rewards = load_spec(data, **fields), split, Rewards(**rewards or {})
-        self.render_mode, self._as_text = render_mode, observation == "text"
+        self.render_mode, self._as_text, self._judged = render_mode, observation == "text", verdicts
+        self._priced = self.dataset.closed_variables > 0 or set(self.dataset.costs) != {1}
         vocabulary, rows = self.dataset.vocabulary, 1 + self.dataset.sentences[1]
         self.words, self.actions = ["", *vocabulary.words], [*vocabulary.variables, *vocabulary.rooms]
         self._action_of = {name: action for action, name in enumerate(self.actions)}
         self._token_of = np.zeros(1 << ID_BITS, np.int64)
         self._token_of[[IDS[word] for word in self.words]] = range(len(self.words))
         self.action_space = spaces.Discrete(len(self.actions))  # type: ignore[assignment]
-        self.observation_space = (
-            StoryText(rows * _LONGEST_SENTENCE, charset=_CHARACTERS)
-            if self._as_text
-            else spaces.Box(0, len(self.words) - 1, (rows, MAX_WORDS), np.int64)
-        )
+        story = spaces.Box(0, len(self.words) - 1, (rows, MAX_WORDS), np.int64)
+        if self._as_text:
+            length = rows * _LONGEST_SENTENCE + self._priced * _LONGEST_COSTS
+            self.observation_space = StoryText(length, charset=_CHARACTERS + self._priced * _COST_CHARACTERS)
+        elif self._priced:
+            costs = spaces.Box(0, MAX_COST, (len(vocabulary.variables),), np.int64)
+            self.observation_space = spaces.Dict(story=story, costs=costs)
+        else:
+            self.observation_space = story
         self._stream = ProblemStream(self.dataset, split)
         self._drawn = 0
         self._waiting: list[tuple[Game, NDArray[np.int64]]] = []
@@ -127,9 +141,19 @@ class QraqEnv(gymnasium.Env[Any, int]):
         game, self._tokens = self._waiting.pop()
         self.episode = SingleEpisode(game, self.rewards)
         self._mask = np.zeros(len(self.actions), np.int8)
-        for name in (*game.values, *game.problem.rooms):
+        for name in (*game.problem.variables, *game.problem.rooms):
             self._mask[self._action_of[name]] = 1
+        if self._priced:
+            self._price(game.problem)
         return self._observe(), {"action_mask": self._mask.copy()}
+
+    def _price(self, problem: Problem) -> None:
+        queries = [self._action_of[name] for name in problem.variables]
+        self._costs = np.zeros(self.dataset.variables_in_vocabulary, np.int64)
+        self._costs[queries] = problem.prices
+        self._mask[queries] = self._costs[queries] != CLOSED
+        if CLOSED in problem.prices:
+            self._mask[self._action_of[CANNOT_TELL]] = 1
 
     def step(self, action: int) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not 0 <= action < len(self.actions):
@@ -148,7 +172,11 @@ class QraqEnv(gymnasium.Env[Any, int]):
         if episode.done:
             outcome = episode.outcome
             info |= outcome._asdict() | {"complete": outcome.complete}
-        return self._observe(), reward, episode.done, False, info | {"action_mask": self._mask.copy()}
+            if self._judged:
+                efficiency = np.nan if episode.efficiency is None else episode.efficiency
+                info |= {"efficiency": efficiency, "ending": episode.ending, "verdicts": episode.verdicts}
+        answered, info["action_mask"] = episode.answered is not None, self._mask.copy()
+        return self._observe(), reward, answered, episode.done and not answered, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The mask under the name that sb3-contrib's MaskablePPO looks for."""
@@ -158,7 +186,13 @@ class QraqEnv(gymnasium.Env[Any, int]):
         return self._text() if self.render_mode == "ansi" else None
 
     def _text(self) -> str:
-        return self.episode.game.problem.text(self.episode.replies)
+        return story_with_costs(self.episode.game.problem, self.episode.replies)
 
     def _observe(self) -> Any:
-        return self._text() if self._as_text else self._tokens.copy()
+        if self._as_text:
+            return self._text()
+        return (
+            {"story": self._tokens.copy(), "costs": self._costs.copy()}
+            if self._priced
+            else self._tokens.copy()
+        )

@@ -1,94 +1,78 @@
 """Playing in the terminal, or watching an agent play."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 
-from qraq.episodes.metrics import Outcome
 from qraq.episodes.rules import Rewards
-from qraq.episodes.single import Game
-from qraq.llm.dialogue import Dialogue, read_reply
+from qraq.episodes.single import Game, SingleEpisode
+from qraq.errors import printable
+from qraq.interactive.commentary import about_ending, about_turn, story_with_costs
+from qraq.llm.replies import read_reply
 from qraq.oracle.solution import Solution
 from qraq.paths import PRETRAINED
 
-Mover = Callable[[Solution, Dialogue], Iterator[str]]
-_HELP = "Type a variable to ask about it, a room to answer, or quit."
+Mover = Callable[[SingleEpisode], Iterator[tuple[str, str]]]  # gives moves as ``read_reply`` does
+_HELP = 'Type a variable to ask about it, a room or "cannot tell" to answer, or quit.'
 
 
-def person(solution: Solution, episode: Dialogue) -> Iterator[str]:
+def person(episode: SingleEpisode) -> Iterator[tuple[str, str]]:
     """A slip of the keyboard costs a person no turn."""
     while (typed := input("> ").strip()).lower() not in ("quit", "exit", "q"):
-        if read_reply(typed, episode):
-            yield typed
+        if move := read_reply(typed, episode):
+            yield move
         else:
-            hidden = [name for name in solution.problem.variables if name not in episode.replies]
-            print(f"{_HELP} Choices: {', '.join([*hidden, *solution.problem.rooms])}")
+            hidden = [name for name in episode.game.values if name not in episode.replies]
+            print(printable(f"{_HELP} Choices: {', '.join([*hidden, *episode.game.solution.answers])}"))
     raise EOFError
 
 
-def trained_agent(checkpoint: str) -> Mover:
-    from qraq.episodes.evaluation import evaluate
-    from qraq.training.checkpoint import load_agent
+def trained_agent(checkpoint: str, trust: Sequence[str] = ()) -> Mover:
+    from qraq.training.contestants import TrainedNetwork
 
-    agent, _ = load_agent(PRETRAINED if checkpoint == "pretrained" else Path(checkpoint))
+    network = TrainedNetwork(PRETRAINED if checkpoint == "pretrained" else Path(checkpoint), trust)
 
-    def moves(solution: Solution, episode: Dialogue) -> Iterator[str]:
-        _, (trajectory,) = evaluate(agent.play, [solution], agent.known_words)
-        for move in (*trajectory["queries"], trajectory["answer"]):
-            print(f"> {move}")
+    def moves(episode: SingleEpisode) -> Iterator[tuple[str, str]]:
+        said = network.findings()["notes"]
+        (played,) = network.play(
+            [list(map(Solution, network.prepare([episode.game.problem], from_file=True)))]
+        )
+        print("".join(f"{note}\n" for note in network.findings()["notes"] if note not in said), end="")
+        for move in (*(("query", name) for name in played.queries), ("answer", str(played.answered))):
+            print(printable(f"> {move[1]}"))
             yield move
 
     return moves
 
 
-def _about_query(solution: Solution, episode: Dialogue, before: int) -> str:
-    name = episode.queries[-1]
-    if episode.revealed == before:
-        return f"Wasted: {name} is not a hidden variable."
-    then, now = solution.possible_answers(before), solution.possible_answers(episode.revealed)
-    if episode.good[-1]:
-        verdict = "Needed."
-    elif len(then) == 1:
-        verdict = "Not needed: the answer was already settled."
-    elif len(solution.remaining(before).candidates(solution.problem.variables.index(name))) == 1:
-        verdict = "Not needed: it could be deduced."
-    else:
-        verdict = "Not needed: its reply could not be the one that settles the answer."
-    change = f"stay {', '.join(now)}" if now == then else f"narrow from {', '.join(then)} to {', '.join(now)}"
-    return f"{name} = {episode.replies[name]}. {verdict}\nPossible answers {change}."
-
-
-def _about_ending(solution: Solution, episode: Dialogue) -> str:
-    outcome = episode.outcome
-    lead = "Out of turns." if episode.answered is None else "Right." if outcome.correct else "Wrong."
-    if not outcome.correct:
-        lead += f" The answer is the {solution.answer}."
-    if not outcome.settled:
-        possible, relevant = solution.possible_answers(episode.revealed), solution.relevant(episode.revealed)
-        return f"{lead} It was still open ({', '.join(possible)}); worth asking: {', '.join(relevant)}."
-    return f"{lead} Queries: {outcome.queries}, of which {outcome.queries - outcome.good_queries} wasted."
-
-
-def _play_one(solution: Solution, mover: Mover) -> Outcome:
-    episode = Dialogue(Game.of(solution), Rewards())
-    print(f"\n{solution.problem.text()}")
-    moves = mover(solution, episode)
+def _play_one(solution: Solution, mover: Mover) -> SingleEpisode:
+    episode = SingleEpisode(Game.of(solution), Rewards())
+    print(printable(f"\n{story_with_costs(solution.problem)}"))
+    moves = mover(episode)
     while not episode.done:
-        before = episode.revealed
-        episode.step(next(moves))
-        if episode.answered is None:
-            print(_about_query(solution, episode, before))
-    print(_about_ending(solution, episode))
-    return episode.outcome
+        verb, word = next(moves)
+        if verb == "query":
+            episode.query(word)
+            print(printable(about_turn(episode)))
+        else:
+            episode.answer(word)
+    print(printable(about_ending(episode)))
+    return episode
 
 
 def play_all(solutions: Iterable[Solution], mover: Mover) -> None:
     if mover is person:
         print(_HELP)
-    outcomes = []
+    outcomes, scores = [], []
     try:
         for solution in solutions:
-            outcomes.append(_play_one(solution, mover))
+            episode = _play_one(solution, mover)
+            outcomes.append(episode.outcome)
+            scores += [] if episode.efficiency is None else [episode.efficiency]
     except (EOFError, KeyboardInterrupt):
         print()
     right, complete = sum(o.correct for o in outcomes), sum(o.complete for o in outcomes)
-    print(f"\nPlayed {len(outcomes)}: {right} right, {complete} with no guess and no wasted query.")
+    efficiency = f" Efficiency {fmean(scores):.0%}." if scores else ""
+    print(
+        f"\nPlayed {len(outcomes)}: {right} right, {complete} with no guess and no wasted query.{efficiency}"
+    )

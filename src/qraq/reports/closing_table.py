@@ -14,6 +14,8 @@ _OF_REPLIES = {
     "unreadable_replies": "unreadable",
     "replies_cut_short": "cut short",
     "context_too_long": "dialogues too long for its context",
+    "prompts_refused": "prompts refused",
+    "replies_to_an_older_prompt": "replies to an earlier release's prompt",
     "prompt_tokens": "prompt tokens",
     "completion_tokens": "completion tokens",
 }

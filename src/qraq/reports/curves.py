@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from qraq.errors import QraqError, printable, unknown_choice
 from qraq.reports.formats import SHARES
-from qraq.reports.results import Group, Run, find_folders, group, read_curves, read_run
+from qraq.reports.results import Group, Run, find_folders, group, read_run
 from qraq.saving import save
 
 _DEFAULT_METRICS = ("trajectory_completeness", "answer_accuracy")
@@ -37,19 +37,17 @@ def _is_share(column: str) -> bool:
 
 
 def _curve(run: Run, against: str, column: str) -> Curve | None:
-    columns = read_curves(run)
-    y = np.array(columns.get(column, []))
-    if not np.isfinite(y).any():
+    rows = run.curves()
+    if not (points := [(row[against], row[column]) for row in rows if column in row]):
         return None
-    x, switch = np.array(columns[against]), run.metrics.get("switch_episodes")
-    if switch is None and 0 < sum(columns["switched"]) < len(
-        x
-    ):  # unfinished: known to the nearest validation
-        switch = columns["episodes"][columns["switched"].index(1) - 1]
+    switch, warm = run.metrics.get("switch_episodes"), [row for row in rows if not row.get("switched", 1)]
+    if switch is None and 0 < len(warm) < len(rows):  # unfinished: known to the nearest validation
+        switch = warm[-1]["episodes"]
     if switch is not None:
-        switch = float(np.interp(switch, [0, *columns["episodes"]], [0, *x]))
-    scale = 100 if _is_share(column) else 1
-    return Curve(x[np.isfinite(y)], scale * y[np.isfinite(y)], switch)
+        episodes, along = ([0, *(row[name] for row in rows)] for name in ("episodes", against))
+        switch = float(np.interp(switch, episodes, along))
+    x, y = np.array(points).T
+    return Curve(x, y * (100 if _is_share(column) else 1), switch)
 
 
 def _draw(axes: Axes, curves: list[Curve], colour: str, style: str) -> None:
@@ -117,7 +115,7 @@ def plot_curves(roots: list[Path], output: Path, against: str, metrics: list[str
     if against not in _AXES:
         raise unknown_choice("axis", against, _AXES)
     runs = [read_run(folder) for folder in find_folders(roots) if (folder / "curves.csv").exists()]
-    columns = {name.removeprefix("val/"): name for run in runs for name in read_curves(run)}
+    columns = {name.removeprefix("val/"): name for run in runs for row in run.curves() for name in row}
     if not columns:
         raise QraqError(f"No learning curves were found in {', '.join(map(str, roots))}.")
     wanted = [metric.removeprefix("val/") for metric in metrics or _DEFAULT_METRICS]

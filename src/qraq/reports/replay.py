@@ -12,10 +12,8 @@ from qraq.errors import QraqError
 from qraq.oracle.solution import Solution
 from qraq.reports.results import Run
 from qraq.runs.identity import read_config
-from qraq.runs.problems import problems_in
+from qraq.runs.problems import ProblemSet
 from qraq.simulator.spec import DatasetSpec, load_spec
-from qraq.story.files import fingerprint
-from qraq.story.problem import Problem
 
 _RECORDED = {"id", "queries", "good", "answer"}
 
@@ -36,7 +34,7 @@ def _lines(run: Run, name: str, keys: set[str]) -> Iterator[dict[str, Any]]:
         raise QraqError(f"{path}: has {count:,} lines, for {run.metrics['problems']:,} problems.")
 
 
-def _problems(run: Run, moved_to: Path | None) -> Iterable[Problem]:
+def _problems(run: Run, moved_to: Path | None) -> ProblemSet:
     config, metrics = read_config(run.folder), run.metrics
     source: Path | DatasetSpec
     if moved_to or config.get("problems"):
@@ -49,8 +47,8 @@ def _problems(run: Run, moved_to: Path | None) -> Iterable[Problem]:
             k.removeprefix("data."): v for k, v in trained if k.startswith("data.")
         }
         source = DatasetSpec.from_config(fields) if fields else load_spec(metrics["data"])
-    problems = problems_in(source, metrics.get("split", "test"), metrics.get("limit"))
-    if fingerprint(problems) != metrics["fingerprint"]:
+    problems = ProblemSet(source, metrics.get("split", "test"), metrics.get("limit"))
+    if problems.fingerprint != metrics["fingerprint"]:
         name = source if isinstance(source, Path) else source.name
         raise QraqError(f"{name}: does not hold the problems that {run.folder} was tested on.")
     return problems

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from qraq.episodes.metrics import METRICS
 from qraq.errors import QraqError
-from qraq.reports.formats import read_rows
 from qraq.runs import identity
+from qraq.runs.curves import read_curves
 from qraq.runs.identity import Settings, digest, read_config, read_json
 
 _MOST_DIFFERENCES = 4  # in a label; past that, a digest stands for the rest
@@ -30,6 +30,13 @@ class Run(NamedTuple):
     def samples(self) -> int:
         """How many times it played each problem."""
         return int(self.metrics.get("samples", 1))
+
+    def curves(self) -> list[dict[str, float]]:
+        """A row for each validation, without what was not measured."""
+        try:
+            return [] if self.is_transfer else read_curves(self.folder)
+        except (ValueError, TypeError):
+            raise QraqError(f"{self.folder / 'curves.csv'}: is damaged.") from None
 
 
 class Group(NamedTuple):
@@ -99,11 +106,11 @@ def _identify(folder: Path, config: dict[str, Any], metrics: dict[str, Any]) -> 
         {"saw_labels": identity.saw_labels(trained) if trained else None} | metrics | {"init_from": parent}
     )
     if is_evaluation:
-        settings |= {"evaluation": True} | identity.settings(metrics.get("llm", {}), "llm.")
+        settings |= {"evaluation": True}
         unusual = {"limit": config["limit"], "split": metrics.get("split")}
         changes |= {name: value for name, value in unusual.items() if value not in (None, "test")}
         if config["agent"] == "llm":
-            settings |= identity.shared_by_seeds({"llm": config["llm"]})
+            settings |= identity.shared_by_seeds({"llm": config["llm"] | metrics.get("llm", {})})
             typed = identity.notable(config["overrides"]).items()
             changes |= {
                 k: v for k, v in typed if k.startswith("llm") and k not in ("llm.model", "llm.base_url")
@@ -114,16 +121,6 @@ def _identify(folder: Path, config: dict[str, Any], metrics: dict[str, Any]) -> 
             changes |= {"checkpoint": settings["checkpoint"]} if settings["checkpoint"] != "best" else {}
     changes = {name: settings.get(name, value) for name, value in changes.items()}
     return Run(folder, metrics, settings, changes, (metrics["seed"], *parent.get("seeds", [])), weights)
-
-
-def read_curves(run: Run) -> dict[str, list[float]]:
-    """The columns of ``curves.csv``, if the run has one, with NaN for what was not measured."""
-    path = run.folder / "curves.csv"
-    try:
-        rows = read_rows(path) if path.exists() and not run.is_transfer else []
-        return {name: [float(row[name] or "nan") for row in rows] for name in (rows[0] if rows else ())}
-    except (ValueError, TypeError):
-        raise QraqError(f"{path}: is damaged.") from None
 
 
 def with_transfers(runs: Iterable[Run]) -> list[Run]:

@@ -7,7 +7,7 @@ from typing import Any
 from qraq.episodes.metrics import METRICS
 from qraq.errors import QraqError
 from qraq.reports.formats import Row
-from qraq.reports.results import Group, Run, read_curves
+from qraq.reports.results import Group, Run
 
 _FACTS = ("episodes", "train_seconds", "hardware", "commit")
 _ASKING = ("efficiency", "mean_cost")
@@ -57,10 +57,11 @@ def per_depth(group: Group) -> Iterator[Row]:
 
 def per_validation(group: Group) -> Iterator[Row]:
     for run in group.runs:
-        curves, names = read_curves(run), ("answer_accuracy", "trajectory_completeness")
-        for at, episodes in enumerate(curves.get("episodes", [])):
-            scores = {name: curves[f"val/{name}"][at] for name in names}
-            yield {"seed": run.metrics["seed"], "episodes": int(episodes)} | scores
+        for point in run.curves():
+            scores = {
+                name: point.get(f"val/{name}") for name in ("answer_accuracy", "trajectory_completeness")
+            }
+            yield {"seed": run.metrics["seed"], "episodes": int(point["episodes"])} | scores
 
 
 def per_verdict(group: Group) -> Iterator[Row]:

@@ -17,17 +17,11 @@ _PLACES = ("run_dir", "resume", "logger", "hydra")
 # With those, the settings that say how fast a run goes and how it was asked for, not what it computes.
 INCIDENTAL = (
     *_PLACES,
-    *(
-        "threads",
-        "loader_workers",
-        "compile",
-        "trainer.accelerator",
-        "trainer.profiler",
-        "callbacks.progress",
-    ),
+    *("threads", "loader_workers", "compile"),
+    *("trainer.accelerator", "trainer.profiler", "callbacks.progress"),
     *("budgets", "tuned", "batch_sizes", "overrides", "trust"),
     *("init_from", "parent.path"),  # the rest of `parent` identifies the checkpoint, wherever it lies
-    *("llm.concurrency", "llm.timeout", "llm.max_retries", "llm.key_variable"),
+    *("llm.concurrency", "llm.timeout", "llm.max_retries", "llm.key_variable", "llm.device"),
 )
 # What may differ between the seeds of a recipe. A departure that a model uses is among its own settings.
 _OF_ONE_SEED = ("seed", "parent.seeds", "parent.digest", "parent.episodes", "also_test", "departures")

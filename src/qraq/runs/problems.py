@@ -1,30 +1,58 @@
 """The problems that a run is tested on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
+from itertools import count, islice
 from pathlib import Path
+from typing import Any
 
 from qraq.simulator.records import split_problems
-from qraq.simulator.spec import DatasetSpec
+from qraq.simulator.spec import DatasetSpec, describe
+from qraq.story.files import fingerprint
 from qraq.story.problem import Problem
 from qraq.story.typed import read_any
 
 
-@dataclass(frozen=True)
-class _ProblemFile:
-    """Read again for each pass, so that its size does not matter."""
+@dataclass
+class ProblemSet:
+    """The first problems of a file or of a dataset's split. Nothing is read until it is needed."""
 
-    path: Path
-    limit: int | None
+    source: Path | DatasetSpec
+    split: str = "test"
+    limit: int | None = None
 
     def __iter__(self) -> Iterator[Problem]:
-        return islice(read_any(self.path), self.limit)
+        # A file may be of any size, so each pass reads it again. Drawing is slow, and a pipe is read once.
+        return self._read() if isinstance(self.source, Path) and self.source.is_file() else iter(self._kept)
 
+    def _read(self) -> Iterator[Problem]:
+        source = self.source
+        return islice(
+            read_any(source) if isinstance(source, Path) else split_problems(source, self.split), self.limit
+        )
 
-def problems_in(source: Path | DatasetSpec, split: str, limit: int | None) -> Iterable[Problem]:
-    """The first problems of a file or of a dataset's split, which can be gone through more than once."""
-    if isinstance(source, DatasetSpec):
-        return list(islice(split_problems(source, split), limit))
-    problems = _ProblemFile(source, limit)
-    return problems if source.is_file() else list(problems)  # a pipe can be read only once
+    @cached_property
+    def _kept(self) -> list[Problem]:
+        return list(self._read())
+
+    @cached_property
+    def _survey(self) -> tuple[str, int]:
+        numbers = count()
+        return fingerprint(problem for problem, _ in zip(self, numbers, strict=False)), next(numbers)
+
+    @property
+    def fingerprint(self) -> str:
+        return self._survey[0]
+
+    @property
+    def size(self) -> int:
+        return self._survey[1]
+
+    def description(self) -> dict[str, Any]:
+        """For ``metrics.json``."""
+        if isinstance(self.source, Path):
+            named = {"data": self.source.name, "problem_file": str(self.source.absolute())}
+        else:
+            named = describe(self.source) | {"split": self.split}
+        return named | {"limit": self.limit, "fingerprint": self.fingerprint}

@@ -11,12 +11,15 @@ from qraq.cli.options import Data, Fields, read_fields
 
 def play(
     file: Annotated[
-        Path | None, typer.Argument(help="A story or problem file, in place of a dataset.")
+        Path | None, typer.Argument(help="A story, problem or bAbI file, in place of a dataset.")
     ] = None,
     data: Data = "alias",
     count: Annotated[int | None, typer.Option(min=1, help="By default 5, or all of a file.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="By default, new problems each time.")] = None,
     agent: Annotated[str | None, typer.Option(help="Watch this play: pretrained, or a checkpoint.")] = None,
+    trust: Annotated[
+        list[str] | None, typer.Option(help="A module outside qraq that the checkpoint may import.")
+    ] = None,
     fields: Fields = None,
 ) -> None:
     """Play problems yourself, or watch an agent."""
@@ -34,4 +37,4 @@ def play(
             load_spec(data, **read_fields(fields)), seed=secrets.randbits(32) if seed is None else seed
         )
     chosen = islice(read_any(file), count) if file else problems(stream, count or 5)
-    play_all(map(Solution, chosen), trained_agent(agent) if agent else person)
+    play_all(map(Solution, chosen), trained_agent(agent, trust or []) if agent else person)

@@ -7,6 +7,7 @@ Run the same command again to resume. It needs the hf extra. See docs/language_m
 
 import argparse
 import json
+import os
 import random
 import subprocess
 import sys
@@ -24,6 +25,8 @@ CHAT_TEMPLATE = (
     "{% if add_generation_prompt %}<|im_start|>assistant{{ '\\n' }}{% endif %}"
 )
 BATCH, WINDOW, WARM_UP, SAVE_EVERY = 4, 100, 20, 50
+# PyTorch keeps a CPU kernel for each shape that it meets, and here nearly every batch has a new one.
+os.environ.update(LRU_CACHE_CAPACITY="32", ONEDNN_PRIMITIVE_CACHE_CAPACITY="32")
 
 
 def batches(path, tokenizer):

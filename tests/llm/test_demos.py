@@ -11,7 +11,7 @@ from qraq import Episode, QraqError
 from qraq.api import solution_of
 from qraq.llm.demos import demonstrate, dialogues, preference_pairs
 from qraq.llm.prompts import FULL, SHORT
-from qraq.oracle.solution import Solution
+from qraq.oracle.solution import Solution, members
 from qraq.paths import CONF
 from qraq.simulator.spec import load_spec
 from qraq.story.wordings import Kind
@@ -48,19 +48,26 @@ def worlds(problem, values):
 def check_reasoning(text, solution, revealed):
     """Whatever is said of a place or a variable holds in every reading that remains."""
     problem, cells, claims = solution.problem, solution.numbering.cells, 0
-    for reading in solution.remaining(revealed).values.T[:: max(1, len(solution.readings.answers) // 20)]:
+    # The oracle blanks out closed variables, so these readings are of the story without its costs.
+    told = {slot: solution.truth[slot] for slot in members(revealed)}
+    readings = Solution(replace(problem, costs={})).readings.given(told).values.T
+    # Those whom nothing has named yet are alike, so any pairing of them with "Stranger1"... must hold.
+    known = problem.text({problem.variables[slot]: cells[cell] for slot, cell in told.items()})
+    unnamed = [name for name in solution.numbering.people if not re.search(rf"\b{name}\b", known)]
+    text = re.sub(r"^Say .*\n", "", text)
+    labels = dict(zip(sorted(set(re.findall(r"Stranger\d", text))), unnamed, strict=False))
+    text = re.sub(r"Stranger\d", lambda label: labels[label[0]], text)
+    for reading in readings[:: max(1, len(readings) // 10)]:
         values = {name: cells[cell] for name, cell in zip(problem.variables, reading, strict=True)}
         history = worlds(problem, values)[problem.context_size - 1 :]
         for line in text.splitlines()[:-1]:
             label, _, rest = line.partition(" ")
             now = {"Start:": 0, "End:": -1}.get(label) if label.endswith(":") else int(label)
-            parts = rest.removesuffix(".").split(". ")
-            for index, part in enumerate(parts):
+            for part in rest.removesuffix(".").split(". "):
                 if match := re.fullmatch(r"(\$\w) is (.*)", part):
                     assert values[match[1]] in match[2].split(" or "), line
-                # Places that come before the candidates are those from before the event.
-                early = label.isdigit() and any(re.match(r"\$\w is", later) for later in parts[index + 1 :])
-                for who, places in re.findall(r"(?:^|, )(\w+) (?:in |either |(?=with ))([^,]+)", part):
+                early = part.startswith("Before:")
+                for who, places in re.findall(r"(?:^|[,:] )(\w+) (?:in |either |(?=with ))([^,]+)", part):
                     assert history[now - early][who] in places.split(" or "), line
                     claims += 1
     assert claims
@@ -74,8 +81,7 @@ def test_dialogues_replay_with_efficiency_one_and_their_reasoning_is_true(data):
         solution, revealed = episode.game.solution, 0
         for turn in row["messages"][1::2]:
             verb, word = turn["content"].splitlines()[-1].split(" ", 1)
-            if "Stranger" not in str(row["messages"]):
-                check_reasoning(turn["content"], solution, revealed)
+            check_reasoning(turn["content"], solution, revealed)
             revealed |= 1 << solution.problem.variables.index(word) if verb == "QUERY" else 0
         assert (verb, word) == ("ANSWER", solution.answer)
 

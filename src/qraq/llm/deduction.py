@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qraq.compiled import kernel
+from qraq.compiled import kernel, standalone_kernel, trailing_zeros
 from qraq.oracle.solution import Solution
 from qraq.story.arrays import KIND, NAME, ORIGIN, ROOM, WHAT, WHO
 from qraq.story.wordings import Kind
@@ -45,19 +45,11 @@ class Knowledge(NamedTuple):
 
 
 @kernel
-def _first(mask: int) -> int:
-    bit = 0
-    while not mask >> bit & 1:
-        bit += 1
-    return bit
-
-
-@kernel
 def _options(known: Knowledge, mention: int) -> int:
     return 1 << mention if mention >= 0 else known.values[~mention]
 
 
-@kernel
+@standalone_kernel
 def _try_binding(known: Knowledge, t: int, who: int, what: int, name: int) -> bool:
     """Whether sentence ``t`` can hold of these three cells. If so, add the contents that support it."""
     row, before, after, lowest = known.story[t], known.places[t], known.places[t + 1], known.lowest
@@ -69,15 +61,15 @@ def _try_binding(known: Knowledge, t: int, who: int, what: int, name: int) -> bo
             return False
     firsts = before[who]
     while firsts:
-        a = _first(firsts)
+        a = trailing_zeros(firsts)
         firsts &= firsts - 1
         seconds = 1 << a if what == who else before[what]
         while seconds:
-            b = _first(seconds)
+            b = trailing_zeros(seconds)
             seconds &= seconds - 1
             thirds = 1 << a if name == who else 1 << b if name == what else before[name]
             while thirds:
-                c = _first(thirds)
+                c = trailing_zeros(thirds)
                 thirds &= thirds - 1
                 world[who], world[what], world[name] = a + lowest, b + lowest, c + lowest
                 change = effect(world, row[KIND], who, what, row[ORIGIN], row[ROOM], name)
@@ -98,7 +90,7 @@ def _try_binding(known: Knowledge, t: int, who: int, what: int, name: int) -> bo
     return was[who] != 0
 
 
-@kernel
+@standalone_kernel
 def _revise(known: Knowledge, t: int) -> None:
     """Keep only what sentence ``t`` supports, and mark the sentences that this bears on."""
     row, cells = known.story[t], known.places.shape[1]
@@ -124,7 +116,7 @@ def _revise(known: Knowledge, t: int) -> None:
                 known.stale[other] = True
 
 
-@kernel
+@standalone_kernel
 def _settle(known: Knowledge, sentences: int) -> None:
     t = sentences - 1
     while t >= 0:

@@ -41,7 +41,7 @@ def demonstrate(
     problem, revealed = solution.problem, 0
     messages, choices, replies = prompt.opening(problem), list[Choice](), dict[str, str]()
     slots = {name: slot for slot, name in enumerate(problem.variables)}
-    reasoner = Reasoner(solution) if reasoning else None
+    reasoner = Reasoner(solution, terse=prompt.name == "short") if reasoning else None
     lines = [*reasoner.read(), reasoner.conclude(revealed)] if reasoner else []
     while relevant := int(solution.table[revealed]):
         if (plan := solution.plan(revealed)) is None:

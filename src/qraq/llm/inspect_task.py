@@ -93,6 +93,8 @@ def pooled() -> Metric:
     """The figures of ``metrics.json``. Each epoch is another sample of its problem."""
 
     def measure(scores: list[SampleScore]) -> dict[str, Any]:
+        if not scores:
+            return {}
         epochs = set(Counter(score.sample_id for score in scores).values())
         tally = metrics.Scorer(max(epochs) if len(epochs) == 1 else 1)
         facts = [each.score.metadata or {} for each in sorted(scores, key=lambda each: str(each.sample_id))]
@@ -108,7 +110,7 @@ def pooled() -> Metric:
                 flat |= {f"{name}_low": interval[0], f"{name}_high": interval[1]}
         return flat
 
-    return lambda scores: measure(cast(list[SampleScore], scores)) if scores else {}
+    return measure
 
 
 @scorer(metrics=[pooled()])

@@ -33,9 +33,13 @@ def _restated(sentence: Sentence) -> str:
 
 
 class Reasoner:
-    """Call ``read`` once, ``hear`` after each reply, and ``conclude`` after either."""
+    """Call ``read`` once, ``hear`` after each reply, and ``conclude`` after either.
 
-    def __init__(self, solution: Solution) -> None:
+    A ``terse`` reasoner leaves out the words "Before" and "After", which a fine-tuned model does not need.
+    """
+
+    def __init__(self, solution: Solution, terse: bool) -> None:
+        self.before, self.after = ("", "") if terse else (" Before:", " After:")
         self.solution, self.problem = solution, solution.problem
         self.known = Knowledge.blank(solution)
         self.context = self.problem.context_size
@@ -56,22 +60,23 @@ class Reasoner:
         all_values = np.empty((len(sentences), len(self.slots)), np.int64)
         read_through(self.known, all_places, all_values)
         places, values = all_places.tolist(), all_values.tolist()
-        start = self.context - 1
+        start, people = self.context - 1, range(self.people)
         met = self._variables_in(*sentences[: self.context])
         lines = [f"Start:{self._who(met, values[start])}{self._where(everything, places[start])}"]
         for t in range(self.context, len(sentences)):
             sentence, before, after = sentences[t], places[t - 1], places[t]
             own, named = self._variables_in(sentence), self._named_in(sentence)
             changed = [cell for cell in everything if before[cell] != after[cell] and cell not in named]
-            line = str(t - start)
+            line, outcome = str(t - start), ""
             if own or sentence.kind not in _MOVES or _is_open(before[named[0]]):
                 line += f" {_restated(sentence)}"
                 if any(_is_open(values[t - 1][slot]) for slot in own):
-                    line += self._where(everything if sentence.what else range(self.people), before)
+                    line += self.before + self._where(everything if sentence.what else people, before)
                 narrowed = [slot for slot in met if values[t][slot] != values[t - 1][slot]]
                 line += self._who(list(dict.fromkeys(own + narrowed)), values[t])
+                outcome = self.after if changed or named else ""
                 met += [slot for slot in own if slot not in met]
-            lines.append(line + self._where(changed + named, after))
+            lines.append(line + outcome + self._where(changed + named, after))
         return lines
 
     def hear(self, variable: str, value: str) -> list[str]:
@@ -93,7 +98,7 @@ class Reasoner:
             if any(_is_open(old_values[slot]) for slot in own) or any(
                 old_places[t][cell] != places[t][cell] for cell in cells
             ):
-                facts = self._who(own, values) + self._where(cells, places[t])
+                facts = self._who(own, values) + self.after + self._where(cells, places[t])
                 lines.append(f"{t - self.context} {_restated(sentence)}{facts}")
         return lines
 

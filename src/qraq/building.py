@@ -2,7 +2,6 @@
 
 import importlib
 import inspect
-import math
 import sys
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Self, TypeVar
@@ -26,13 +25,14 @@ def _checked(name: str, value: Any, kind: object) -> Any:
     if kind is bool:
         require(type(value) is bool, name, f"must be true or false, not {value!r}.")
     if kind is float:
-        finite = type(value) in (int, float) and abs(value) < 1e300 and not math.isnan(value)
+        finite = type(value) in (int, float) and abs(value) < 1e38  # single precision; NaN fails too
         require(finite, name, f"must be a finite number, not {value!r}.")
     return whole_number(name, value) if kind is int else value
 
 
 def construct(place: str, target: Callable[..., Built], fields: Mapping[str, Any], *arguments: Any) -> Built:
     """Call ``target`` with the settings under ``place``. Each must be a parameter, and of its type."""
+    require(isinstance(fields, Mapping), place, f"must be a section of settings, not {fields!r}.")
     parameters = inspect.signature(target.__init__ if inspect.isclass(target) else target).parameters
     takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values())
     names = list(parameters)[len(arguments) + inspect.isclass(target) :]

@@ -5,6 +5,8 @@ from difflib import SequenceMatcher
 
 from qraq.errors import QraqError
 
+_KNOWN_ELSEWHERE_AS = {"checkpoint": "init_from", "ckpt_path": "resume", "learning_rate": "lr"}
+
 
 def by_key(overrides: Iterable[str]) -> dict[str, str]:
     """``["+a.b=1"]`` as ``{"a.b": "1"}``."""
@@ -12,9 +14,11 @@ def by_key(overrides: Iterable[str]) -> dict[str, str]:
 
 
 def unknown_key(key: str, real: Iterable[str]) -> QraqError:
+    meant = _KNOWN_ELSEWHERE_AS.get(key, key)
+
     def likeness(other: str) -> float:
-        last = SequenceMatcher(None, key.split(".")[-1], other.split(".")[-1]).ratio()
-        return 2 * last + SequenceMatcher(None, key, other).ratio()
+        last = SequenceMatcher(None, meant.split(".")[-1], other.split(".")[-1]).ratio()
+        return 2 * last + SequenceMatcher(None, meant, other).ratio()
 
     nearest = max(real, key=likeness, default=None)
     hint = f" The nearest real key is {nearest}." if nearest else ""

@@ -3,14 +3,18 @@ import signal
 from pathlib import Path
 
 import pytest
+import yaml
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hypothesis import given
 from hypothesis import strategies as st
 
 from qraq.cli.folders import name_for
+from qraq.cli.keys import unread
 from qraq.cli.launch import prepare
 from qraq.episodes.metrics import METRICS
-from tests.helpers import ROOT, SMALL, metrics_in, refused, run, same_weights, start, wait_until, weights_in
+from qraq.runs.identity import read_config
+from tests.cli.launching import launched
+from tests.helpers import ROOT, SMALL, metrics_in, run, same_weights, start, wait_until, weights_in
 
 JOB = ["data=loc_tiny", "episodes=640", "logger=none", *SMALL]
 
@@ -31,20 +35,68 @@ def test_folder_names_are_plain_and_tell_jobs_apart():
     assert not set("=[]', ") & set("".join(names))
 
 
+@pytest.mark.parametrize("text", ["3.10", "007", "1e3", "True", "org/qwén 2.5:7b", "a=b"])
+def test_a_name_arrives_as_typed(text):
+    override, _ = OverridesParser.create().parse_overrides(prepare([f"llm.model={text}", "run_dir=x"]))
+    assert override.value() == text
+
+
 @pytest.mark.parametrize(
-    ("arguments", "words"),
+    ("command", "words"),
     [
-        (["model=imprl"], ["no model called 'imprl'", "impRL", "slotSL"]),
-        (["data=alais"], ["no dataset called 'alais'", "alias", "loc_deep"]),
-        (["-m", "model=impRL,imprl"], ["no model called 'imprl'"]),
-        (["epochs=3"], ["epochs"]),
-        (["seed=[1"], ["seed"]),
+        ("model=imprl", ["no model called 'imprl'", "impRL", "slotSL"]),
+        ("data=alais", ["no dataset called 'alais'", "alias", "loc_deep"]),
+        ("-m model=impRL,imprl", ["no model called 'imprl'"]),
+        ("epochs=3", ["epochs:", "key is episodes"]),
+        ("model.width=3", ["model.width:", "key is model.network.width"]),
+        ("+lr=0.1", ["lr:", "key is optimizer.lr"]),
+        ("++epsiodes=10", ["epsiodes:", "key is episodes"]),
+        ("+model={width:3}", ["model.width:", "key is model.network.width"]),
+        ("+departures.hindsigt=0", ["key is departures.hindsight"]),
+        ("+checkpoint=x.ckpt", ["checkpoint:", "key is init_from"]),
+        ("+tuned.alias.lr=0.1", ["tuned.alias.lr:"]),
+        ("+logger.projet=x", ["key is logger.project"]),
+        ("model=slotRL +departures.hindsight=0", ["departures.hindsight:"]),
+        ("model=slotRL +ladder=4_hindsight", ["departures."]),
+        ("model.learner.hindsight=1 departures.hindsight=2", ["departures.hindsight:"]),
+        ("model=impSL reward=paper", ["uses no reward"]),
+        ("experiment=paper +ladder=4_hindsight", ["ladder:"]),
+        ("~trainer.devices", ["cannot be removed"]),
+        ("logger=null", ["logger=none"]),
+        ("seed=[1", ["seed"]),
+        ("seed=" + "9" * 26, ["seed: must be at most"]),
+        ("resume=no", ["resume: must be true or false"]),
+        ("recipe=[a]", ["recipe: must be text"]),
     ],
 )
-def test_a_mistyped_option_lists_the_valid_ones(arguments, words, tmp_path):
-    refused(run("train.py", *arguments, cwd=tmp_path), *words)
+def test_an_override_that_would_do_nothing_or_harm_is_refused_by_name(command, words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    reason = launched(*command.split(), "debug=fast")
+    assert all(word in reason for word in words), reason
+    assert not list(tmp_path.rglob("run.json"))
 
 
+def test_a_key_is_read_only_through_one_that_is():
+    config = {"a": "${b.c}", "b": {"c": "${.d}", "d": 1, "e": "${f}"}, "f": 2, "g": {"h": 3}}
+    assert unread(config, ["a", "g.*"]) == ["b.e", "f"]
+
+
+def test_a_typo_in_a_user_s_own_file_is_refused(tmp_path):
+    (tmp_path / "experiment").mkdir()
+    (tmp_path / "experiment" / "mine.yaml").write_text("# @package _global_\nepsiodes: 10\n")
+    assert "epsiodes:" in launched("--config-dir", tmp_path, "experiment=mine", f"run_dir={tmp_path / 'run'}")
+
+
+def test_optuna_finds_the_trial_with_the_best_validation(tmp_path):
+    search = ["hparams_search=optuna", "hydra.sweeper.n_trials=3", "model=impSL", "model.network.width=10"]
+    assert launched(*search, *JOB, f"run_dir={tmp_path / 'a séarch'}") is None
+    trials = sorted(tmp_path.glob("*/trial_*"), key=lambda trial: -metrics_in(trial)["validation_objective"])
+    found = yaml.safe_load((tmp_path / "a séarch" / "optimization_results.yaml").read_text())
+    assert (len(trials), found["best_value"]) == (3, metrics_in(trials[0])["validation_objective"])
+    assert found["best_params"]["optimizer.lr"] in [read_config(trial)["optimizer"]["lr"] for trial in trials]
+
+
+@pytest.mark.slow
 def test_a_parallel_sweep_with_loader_workers_gives_a_report(tmp_path):
     sweep = [
         "-m",
@@ -62,6 +114,7 @@ def test_a_parallel_sweep_with_loader_workers_gives_a_report(tmp_path):
     assert f" episodes=640 | 2 | {100 * mean:.1f} ±" in table
 
 
+@pytest.mark.slow
 def test_a_sweep_of_two_rank_jobs_runs_each_once_and_tests_like_one_process(tmp_path):
     one_each = ["batch_size=2", "episodes=60"]  # so that a rank often has no query in its batch
     result = run(
@@ -80,6 +133,7 @@ def test_a_sweep_of_two_rank_jobs_runs_each_once_and_tests_like_one_process(tmp_
     assert trained["episodes"] == 60 < trained["decisions"]
 
 
+@pytest.mark.slow
 def test_a_requeued_submitit_job_resumes(tmp_path):
     job = [*JOB, "episodes=9600", "validate_every=640"]
     process = start("train.py", "-m", "hydra/launcher=submitit_local", *job, f"run_dir={tmp_path / 'sweep'}")
@@ -96,18 +150,17 @@ def test_a_requeued_submitit_job_resumes(tmp_path):
     assert same_weights(weights_in(resumed.parent), weights_in(tmp_path / "whole"))
 
 
-def test_the_example_of_extending_runs(tmp_path):
+def test_the_example_of_extending_runs(tmp_path, monkeypatch):
     own = ["--config-dir", ROOT / "examples" / "conf", "model=averageRL", "data=crowd", "reward=gentle"]
-    environment = os.environ | {"PYTHONPATH": str(ROOT / "examples")}
-    result = run("train.py", *own, *JOB[1:], f"run_dir={tmp_path}", env=environment)
-    assert result.returncode == 0, result.stderr
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    assert launched(*own, *JOB[1:], f"run_dir={tmp_path}") is None
     assert (metrics_in(tmp_path)["model"], metrics_in(tmp_path)["data"]) == ("averageRL", "crowd")
     page = (ROOT / "docs" / "extending.md").read_text()
     for path in [ROOT / "examples" / "average_network.py", *(ROOT / "examples" / "conf").rglob("*.yaml")]:
         assert path.read_text() in page
 
 
-def test_a_missing_checkpoint_gets_one_line(tmp_path):
-    result = run("evaluate.py", "checkpoint=my runs/é=1.ckpt", cwd=tmp_path)
-    assert (result.returncode, result.stderr) == (1, "my runs/é=1.ckpt: there is no such checkpoint file.\n")
+def test_a_missing_checkpoint_gets_one_line(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert launched("init_from=my runs/é=1.ckpt") == "my runs/é=1.ckpt: there is no such checkpoint file."
     assert not list(tmp_path.iterdir())

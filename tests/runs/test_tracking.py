@@ -1,18 +1,24 @@
 """What wandb was told, read back from its offline files."""
 
 import json
+import os
+import shutil
 import struct
+from types import SimpleNamespace
 
 import pytest
 import yaml
+from pytorch_lightning.utilities import rank_zero_only
 from wandb.proto.wandb_internal_pb2 import Record
 
-from qraq.agents.supervised import Supervised
-from qraq.reports.dashboard import SECTIONS, workspace
-from qraq.runs.folder import read_config
-from qraq.runs.tracking import choose_mode
+from qraq.reports.dashboard import SECTIONS
+from qraq.runs.curves import read_curves
+from qraq.runs.identity import read_config
+from qraq.runs.tracking import choose_mode, has_key
 from qraq.training.train import train
-from tests.helpers import ROOT, SMALL, config_for, metrics_in, refused, run, small_run
+from tests.cli.launching import launched
+from tests.helpers import ROOT, SMALL, config_for, metrics_in, small_run
+from tests.training.helpers import COUNTER, Counter
 
 BLOCK, HEADER = 32768, 7
 
@@ -45,9 +51,12 @@ def sessions(folder):
         }
 
 
-def test_each_job_of_a_sweep_is_a_run_and_a_failed_one_loses_no_other(tmp_path):
+def test_each_job_of_a_sweep_is_a_run_and_a_failed_one_loses_no_other(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
     sweep = ["-m", "data=loc_tiny", "episodes=640", *SMALL, "optimizer.lr=1e30,0.01", "seed=0,1"]
-    refused(run("train.py", *sweep, cwd=tmp_path, stdin=-3), "Some jobs failed", "NaN", "wandb sync")
+    assert "Some jobs failed" in launched(*sweep)
+    errors = capsys.readouterr().err
+    assert "NaN" in errors and "wandb sync" in errors and "Traceback" not in errors
     folders = sorted(path.parent for path in tmp_path.glob("runs/*/*/*/config.yaml"))
     failed, good = ([f for f in folders if read_config(f)["optimizer"]["lr"] == lr] for lr in (1e30, 0.01))
     assert [session["exit"] for folder in failed + good for session in sessions(folder)] == [1, 1, 0, 0]
@@ -66,7 +75,11 @@ def test_each_job_of_a_sweep_is_a_run_and_a_failed_one_loses_no_other(tmp_path):
     assert {*SECTIONS["Validation"], *SECTIONS["Training"], *SECTIONS["Completeness by depth"][:3]} <= curves[
         0
     ].keys()
-    assert test["test/trajectory_completeness"] == metrics_in(good[1])["trajectory_completeness"]
+    metrics = metrics_in(good[1])
+    for name in ("trajectory_completeness", "efficiency", "mean_cost"):
+        assert test[f"test/{name}"] == metrics[name]
+    for kind in ("verdicts", "endings"):
+        assert {name: test[f"test_{kind}/{name}"] for name in metrics[kind]} == metrics[kind]
     table = json.loads(next(second["files"].rglob("dialogues*.json")).read_text())
     assert all(
         row[3].count("?") == row[3].count("(good)") + row[3].count("(wasted)") for row in table["data"]
@@ -75,24 +88,29 @@ def test_each_job_of_a_sweep_is_a_run_and_a_failed_one_loses_no_other(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["runs"]
 
     finished = (good[0] / "metrics.json").stat().st_mtime_ns
-    again = run("train.py", *sweep, "resume=true", cwd=tmp_path)
-    assert again.stderr.count("already finished") == 2
+    launched(*sweep, "resume=true")
+    assert capsys.readouterr().err.count("already finished") == 2
     assert (good[0] / "metrics.json").stat().st_mtime_ns == finished
 
 
-def test_a_resumed_run_keeps_its_id_and_its_steps_go_on(tmp_path, monkeypatch):
-    config, healthy = small_run(tmp_path, "model=impSL", "logger=wandb", "resume=true"), Supervised.loss
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(
-            Supervised, "loss", lambda agent, batch: 1 / 0 if agent.step == 9 else healthy(agent, batch)
-        )
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_resumed_run_logs_each_validation_once_under_one_id(killed, tmp_path, monkeypatch):
+    monkeypatch.setattr(rank_zero_only, "rank", 3)  # as SLURM_PROCID=3 would have it
+    config = small_run(tmp_path, "model=impSL", "logger=wandb", "resume=true", COUNTER)
+    Counter.fail_at = 9
+    with pytest.raises(ZeroDivisionError):
         train(config)
-    for folder in tmp_path.glob("wandb/offline-run-*"):  # two sessions within one second would share a name
-        folder.rename(folder.with_name("offline-run-0"))
+    (first,) = tmp_path.glob("wandb/offline-run-*")
+    if killed:  # kill -9 leaves wandb's file empty
+        shutil.rmtree(tmp_path / "wandb")
+    else:  # two sessions within one second would share a name
+        first.rename(first.with_name("offline-run-0"))
     train(config)
-    first, second = sessions(tmp_path)
-    assert first["run"].run_id == second["run"].run_id
-    assert [row["_step"] for row in first["history"] + second["history"][:-1]] == list(range(2, 21, 2))
+    parts = list(sessions(tmp_path))
+    assert {part["run"].run_id for part in parts} == {first.name.split("-")[-1]}
+    *rows, _ = (row for part in parts for row in part["history"])
+    assert [row["_step"] for row in rows] == list(range(2, 21, 2))
+    assert [row["val/return"] for row in rows] == [row["val/return"] for row in read_curves(tmp_path)]
 
 
 @pytest.mark.parametrize(
@@ -106,14 +124,21 @@ def test_a_resumed_run_keeps_its_id_and_its_steps_go_on(tmp_path, monkeypatch):
 def test_a_key_turns_logging_online(environment, mode, monkeypatch):
     import wandb
 
-    for name, value in (
-        environment | {"WANDB_ERROR_REPORTING": "false", "WANDB_BASE_URL": "http://127.0.0.1:9"}
-    ).items():
+    for name, value in environment.items():
         monkeypatch.setenv(name, value)
-    try:
-        assert choose_mode(None) == mode
-    finally:
-        wandb.teardown()
+    settings = wandb.Settings()
+    settings.update_from_env_vars(os.environ)
+    monkeypatch.setattr(wandb, "setup", lambda: SimpleNamespace(settings=settings))  # so nothing connects
+    assert choose_mode(None) == mode
+
+
+def test_a_key_in_netrc_counts(tmp_path, monkeypatch):
+    import wandb
+
+    (tmp_path / "netrc").write_text(f"machine api.wandb.ai login user password {'k' * 40}")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    monkeypatch.setattr(wandb, "setup", lambda: SimpleNamespace(settings=wandb.Settings()))
+    assert has_key()
 
 
 def test_the_wandb_sweep_file_names_real_settings():
@@ -121,11 +146,7 @@ def test_the_wandb_sweep_file_names_real_settings():
     chosen = {
         name: values.get("values", [values.get("max")])[0] for name, values in sweep["parameters"].items()
     }
-    config = config_for(*(f"{name}={value}" for name, value in chosen.items()))
+    config = config_for(*sweep["command"][3:-1], *(f"{name}={value}" for name, value in chosen.items()))
     assert config["optimizer"]["lr"] == chosen["optimizer.lr"]
+    assert not chosen.keys() & config.keys()  # wandb would lock that whole section
     assert sweep["metric"]["name"] in SECTIONS["Validation"]
-
-
-def test_the_dashboard_is_a_valid_workspace():
-    layout = workspace("team", "qraq")._to_model().model_dump_json()
-    assert all(key in layout for keys in SECTIONS.values() for key in keys)

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,21 @@ def test_a_bad_checkpoint_gets_one_line(write, message, tmp_path):
     write(tmp_path / "x.ckpt")
     with pytest.raises(QraqError, match=rf"^\S*x\.ckpt: .*{message}.*$"):
         load_agent(tmp_path / "x.ckpt")
+
+
+def test_a_checkpoint_imports_only_what_the_user_names(tmp_path, monkeypatch):
+    (tmp_path / "their_helper.py").write_text("from qraq.networks.slot import SlotNetwork as Net\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    edited(lambda c: c["qraq"]["config"]["model"]["network"].update(_target_="their_helper.Net"))(
+        path := str(tmp_path / "x.ckpt")
+    )
+    with pytest.raises(QraqError, match=r"trust=\[their_helper\]"):
+        load_agent(path, trust=["another"])
+    assert "their_helper" not in sys.modules
+    assert same_weights(
+        load_agent(path, ["their_helper"])[0].state_dict(), load_agent(PRETRAINED)[0].state_dict()
+    )
+    del sys.modules["their_helper"]
 
 
 def test_an_export_plays_like_its_source(tmp_path):

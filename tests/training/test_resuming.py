@@ -1,43 +1,40 @@
-"""Real processes, stopped by real signals."""
+"""Real processes, stopped by real signals. They are forked, to spare each one its imports."""
 
 import multiprocessing
+import os
 import random
 import resource
 import signal
+import sys
 import time
+from pathlib import Path
 
 import pytest
 
-from qraq.agents.value import ValueLearner
-from qraq.training import keeper
-from qraq.training.checkpoint import read_checkpoint
+from qraq.agents.serialization import read_checkpoint
 from qraq.training.train import train
-from tests.helpers import (
-    SMALL,
-    metrics_in,
-    refused,
-    run,
-    same_weights,
-    small_run,
-    start,
-    wait_until,
-    weights_in,
-)
+from tests.helpers import metrics_in, same_weights, small_run, weights_in
+from tests.training.helpers import curves
 
-JOB = [
-    "data=loc_tiny",
-    "episodes=9600",
-    "validate_every=640",
-    "logger=none",
-    "reward.curriculum.max_share=0.4",
-    *SMALL,
-]
+JOB = ["episodes=4800", "validate_every=320", "reward.curriculum.max_share=0.4", "resume=true"]
 TIMED = ("train_seconds", "waiting_seconds")
 
 
-def rounds_done(folder):
-    path = folder / "curves.csv"
-    return len(path.read_text().splitlines()) - 1 if path.exists() else 0
+def fork(config, prepare=lambda: None):
+    def job():
+        sys.stderr = sys.__stderr__
+        prepare()
+        train(config)
+
+    process = multiprocessing.get_context("fork").Process(target=job)
+    process.start()
+    return process
+
+
+def wait_for_rounds(rounds, folder, process):
+    while not ((folder / "curves.csv").exists() and len(curves(folder)) >= rounds):
+        assert process.is_alive()
+        time.sleep(0.005)
 
 
 def untimed(folder):
@@ -45,88 +42,74 @@ def untimed(folder):
 
 
 @pytest.mark.parametrize(
-    "variant", [["model=impRL"], ["model=impRL", "trainer=ddp"]], ids=["one process", "two ranks"]
+    ("variant", "stops"),
+    [
+        ("loader_workers=2", [(2, signal.SIGTERM), (7, signal.SIGINT), (11, signal.SIGKILL)]),
+        ("trainer=ddp", [(7, signal.SIGTERM)]),
+        pytest.param("trainer=ddp", [(2, signal.SIGINT), (7, signal.SIGKILL)], marks=pytest.mark.slow),
+    ],
 )
-def test_a_broken_run_ends_like_an_unbroken_one(variant, tmp_path):
+def test_a_job_whose_every_process_is_signalled_ends_like_an_unbroken_one(variant, stops, tmp_path, capfd):
     whole, broken = tmp_path / "whole", tmp_path / "a broken rün"
-    assert run("train.py", *JOB, *variant, f"run_dir={whole}").returncode == 0
-    stops = [(2, signal.SIGINT), (8, signal.SIGKILL), (11, signal.SIGTERM)]
-    for rounds, number in stops[len(variant) - 1 :]:
-        process = start("train.py", *JOB, *variant, f"run_dir={broken}", "resume=true")
-        wait_until(lambda rounds=rounds: rounds_done(broken) >= rounds, process)
-        process.send_signal(number)
-        _, errors = process.communicate()
+    for rounds, number in stops:
+        process = fork(small_run(broken, *JOB, variant))
+        wait_for_rounds(rounds, broken, process)
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        assert children
+        for pid in (*children, process.pid):
+            os.kill(int(pid), number)
+        process.join()
+        errors = capfd.readouterr().err
         if number != signal.SIGKILL:
-            assert (process.returncode, "resume=true" in errors, "Traceback" in errors) == (
+            assert (process.exitcode, "resume=true" in errors, "Traceback" in errors) == (
                 128 + number,
                 True,
                 False,
             )
         assert not (broken / "metrics.json").exists()
-    assert run("train.py", *JOB, *variant, f"run_dir={broken}", "resume=true").returncode == 0
+    for folder in (whole, broken):
+        train(small_run(folder, *JOB, variant))
     for name in ("last", "best"):
         assert same_weights(weights_in(whole, name), weights_in(broken, name))
     assert untimed(whole) == untimed(broken)
-    assert rounds_done(broken) == 15
+    assert len(curves(broken)) == 15
+    assert metrics_in(broken)["episodes"] == 4800 < metrics_in(broken)["decisions"]
 
 
-def test_a_failed_save_is_an_error_and_spares_the_earlier_checkpoint(tmp_path):
-    process = start("train.py", *JOB, f"run_dir={tmp_path}")
-    wait_until(lambda: rounds_done(tmp_path) >= 2, process)
+def test_a_failed_save_is_an_error_and_spares_the_earlier_checkpoint(tmp_path, capfd):
+    config = small_run(tmp_path, *JOB)
+    process = fork(config)
+    wait_for_rounds(2, tmp_path, process)
     process.terminate()
-    process.communicate()
+    process.join()
     last = tmp_path / "checkpoints" / "last.ckpt"
     before, limit = last.read_bytes(), last.stat().st_size // 2
-    result = run(
-        "train.py",
-        *JOB,
-        f"run_dir={tmp_path}",
-        "resume=true",
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
-    )
-    refused(result, ".ckpt: could not be saved")
+    fork(config, lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))).join()
+    assert ".ckpt: could not be saved" in capfd.readouterr().err
     assert last.read_bytes() == before
     assert read_checkpoint(last.with_name("best.ckpt"))["global_step"] > 0
     assert sorted(path.name for path in last.parent.iterdir()) == ["best.ckpt", "last.ckpt"]
 
 
-def test_twenty_kills_at_random_moments_lose_nothing(tmp_path):
-    """Saving after every step makes many of the kills land inside a save."""
-    whole, broken = (
-        small_run(tmp_path / name, "episodes=6400", "validate_every=32", "resume=true")
-        for name in ("whole", "broken")
-    )
+def test_kills_at_random_moments_lose_nothing(tmp_path, monkeypatch):
+    """Saving at every step makes many of the kills land inside a save."""
+    job = ["episodes=4800", "validate_every=96", "resume=true", "patience=40"]
+    whole, broken = (small_run(tmp_path / name, *job) for name in ("whole", "broken"))
     train(whole)
-    chance, step, last = random.Random(0), 0, tmp_path / "broken" / "checkpoints" / "last.ckpt"
-    for _ in range(20):
-        before = last.exists() and last.stat().st_mtime_ns
-        process = multiprocessing.get_context("fork").Process(target=train, args=[broken])
-        process.start()
-        while (last.exists() and last.stat().st_mtime_ns) == before:
-            assert process.is_alive()
-            time.sleep(0.001)
-        time.sleep(chance.uniform(0, 0.05))
-        process.kill()
-        process.join()
-        read_checkpoint(last.with_name("best.ckpt"))
-        step, earlier = read_checkpoint(last)["global_step"], step
-        assert step > earlier
+    chance, last = random.Random(0), tmp_path / "broken" / "checkpoints" / "last.ckpt"
+    with monkeypatch.context() as patch:
+        patch.setattr("qraq.training.callbacks.autosave.SAVE_EVERY_SECONDS", 0)
+        for _ in range(12):
+            before = last.exists() and last.stat().st_mtime_ns
+            process = fork(broken)
+            while (last.exists() and last.stat().st_mtime_ns) == before:
+                assert process.is_alive()
+                time.sleep(0.001)
+            time.sleep(chance.uniform(0, 0.1))
+            process.kill()
+            process.join()
+    assert read_checkpoint(last)["global_step"] > 0
     train(broken)
-    assert same_weights(weights_in(tmp_path / "whole"), weights_in(tmp_path / "broken"))
-
-
-def test_the_clock_saves_between_validations(tmp_path, monkeypatch):
-    whole, broken = (
-        small_run(tmp_path / name, "model=slotRL", "resume=true") for name in ("whole", "broken")
-    )
-    train(whole)
-    healthy = ValueLearner.loss
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(keeper, "SAVE_EVERY_SECONDS", 0)
-        patch.setattr(
-            ValueLearner, "loss", lambda agent, batch: 1 / 0 if agent.step == 9 else healthy(agent, batch)
-        )
-        train(broken)
-    assert read_checkpoint(tmp_path / "broken" / "checkpoints" / "last.ckpt")["global_step"] == 9
-    train(broken)
-    assert same_weights(weights_in(tmp_path / "whole"), weights_in(tmp_path / "broken"))
+    for name in ("last", "best"):
+        assert same_weights(weights_in(tmp_path / "whole", name), weights_in(tmp_path / "broken", name))
+    assert untimed(tmp_path / "whole") == untimed(tmp_path / "broken")

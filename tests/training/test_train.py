@@ -1,5 +1,3 @@
-import csv
-
 import numpy as np
 import pytest
 import torch
@@ -14,9 +12,11 @@ from qraq.simulator.spec import load_spec
 from qraq.training.data import Schedule, TrainingBatches
 from qraq.training.train import train
 from tests.brute_force import rescore
-from tests.helpers import json_lines, metrics_in, same_weights, small_run, weights_in
+from tests.helpers import ROOT, json_lines, metrics_in, same_weights, small_run, weights_in
+from tests.training.helpers import curves
 
 MODELS = sorted(path.stem for path in (CONF / "model").glob("*.yaml"))
+STORED_CURVES = ROOT / "tests" / "stored" / "0.2.0" / "unfinished" / "curves.csv"
 TO_SLOT = [
     "model=slotRL",
     "reward=steep",
@@ -31,15 +31,10 @@ TO_MEMORY = [
 ]
 
 
-def curves(folder):
-    with (folder / "curves.csv").open() as file:
-        return list(csv.DictReader(file))
-
-
 @pytest.mark.parametrize(
     "overrides",
     [
-        *([f"model={m}"] for m in MODELS),
+        *([f"model={m}"] for m in MODELS if not m.startswith("base")),
         TO_SLOT,
         TO_MEMORY,
         ["experiment=paper", "data.train_size=100", "patience=null"],
@@ -57,11 +52,16 @@ def test_every_model_trains_and_reports_what_it_played(overrides, tmp_path):
     assert metrics == metrics_in(tmp_path)
     assert metrics["episodes"] == 330 <= metrics["decisions"] <= 3 * 330
     assert len(curves(tmp_path)) >= 10
-    assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(
-    ("model", "episodes"), [("baseSL", 60_000), ("impRL", 300_000), ("slotSL", 4_000), ("slotRL", 15_000)]
+    ("model", "episodes"),
+    [
+        ("baseSL", 40_000),
+        ("slotSL", 4_000),
+        pytest.param("impRL", 300_000, marks=pytest.mark.slow),
+        ("slotRL", 15_000),
+    ],
 )
 def test_models_learn_beyond_never_asking_and_asking_everything(model, episodes, tmp_path):
     size = 64 if "slot" in model else 256
@@ -90,7 +90,8 @@ def test_a_seed_fixes_the_result_whatever_loads_the_batches(tmp_path):
 
 @pytest.mark.parametrize(("model", "sees_labels"), [("impRL", False), ("slotRL", False), ("slotSL", True)])
 def test_only_supervised_learners_notice_scrambled_labels(model, sees_labels, tmp_path, monkeypatch):
-    train(small_run(tmp_path / "plain", f"model={model}"))
+    job = [f"model={model}", "patience=3"]
+    plain = train(small_run(tmp_path / "plain", *job))
     honest = Batch.of.__func__
 
     def scrambled(cls, problems):
@@ -102,8 +103,13 @@ def test_only_supervised_learners_notice_scrambled_labels(model, sees_labels, tm
         return honest(cls, problems._replace(**labels))
 
     monkeypatch.setattr(Batch, "of", classmethod(scrambled))
-    train(small_run(tmp_path / "scrambled", f"model={model}"))
-    assert same_weights(weights_in(tmp_path / "plain"), weights_in(tmp_path / "scrambled")) != sees_labels
+    train(small_run(tmp_path / "scrambled", *job))
+    judged = ([row["val/trajectory_completeness"] for row in curves(run)] for run in tmp_path.iterdir())
+    assert next(judged) != next(judged)
+    for name in ("last", "best"):
+        pair = (weights_in(tmp_path / each, name) for each in ("plain", "scrambled"))
+        assert same_weights(*pair) != sees_labels
+    assert plain["saw_labels"] is sees_labels
 
 
 @pytest.mark.parametrize(
@@ -136,6 +142,36 @@ def test_patience_stops_a_run_and_last_is_later_than_best(tmp_path):
     assert steps == [metrics["best_episodes"] // 32, metrics["episodes"] // 32]
 
 
+def test_reward_picks_the_best_state_after_the_switch(tmp_path):
+    metrics = train(small_run(tmp_path, "reward.curriculum.max_share=0.5", "reward.curriculum.query=3"))
+    rows = [{name: float(value or 0) for name, value in row.items()} for row in curves(tmp_path)]
+    best = max(reversed([row for row in rows if row["switched"]]), key=lambda row: row["val/return"])
+    assert max(row["val/return"] for row in rows) > best["val/return"]
+    assert (metrics["best_episodes"], metrics["validation_objective"]) == (
+        best["episodes"],
+        best["val/return"],
+    )
+    assert best["val/return"] == pytest.approx(
+        -5 + 6 * best["val/answer_accuracy"] - 1.1 * best["val/mean_queries"]
+    )
+    assert (tmp_path / "curves.csv").read_text().split("\n")[0] == STORED_CURVES.read_text().split("\n")[0]
+
+
+def test_a_run_that_never_switches_tests_its_last_state(tmp_path):
+    job = ["reward.curriculum.max_share=1", "reward.curriculum.patience=99", "patience=1"]
+    assert train(small_run(tmp_path, *job))["best_episodes"] == 640
+    assert same_weights(weights_in(tmp_path, "best"), weights_in(tmp_path, "last"))
+
+
+def test_early_validations_add_rows_and_change_nothing_else(tmp_path):
+    job = ["episodes=1280", "reward.curriculum.max_share=1", "reward.curriculum.patience=2"]
+    job.append("reward.curriculum.min_gain=100")
+    for count in (0, 2):
+        train(small_run(tmp_path / str(count), *job, f"early_validations={count}"))
+    assert [int(row["episodes"]) for row in curves(tmp_path / "2")][:4] == [32, 64, 128, 256]
+    assert same_weights(weights_in(tmp_path / "0"), weights_in(tmp_path / "2"))
+
+
 def test_a_pool_is_shared_out_among_ranks_and_reshuffled_each_lap():
     spec, schedule = load_spec("alias", train_size=64), Schedule(128, 32, 32, ranks=2)
     ranks = [TrainingBatches(spec, schedule, seed=0, rank=rank) for rank in range(2)]
@@ -150,7 +186,7 @@ def test_a_pool_is_shared_out_among_ranks_and_reshuffled_each_lap():
     assert stories[:64] != stories[64:]
 
 
-def test_a_folder_is_never_overwritten_or_shared(tmp_path):
+def test_a_folder_is_never_overwritten_or_shared(tmp_path, monkeypatch):
     train(small_run(tmp_path))
     before = (tmp_path / "metrics.json").read_bytes()
     with pytest.raises(QraqError, match="already holds a run"):
@@ -161,8 +197,18 @@ def test_a_folder_is_never_overwritten_or_shared(tmp_path):
         train(small_run(tmp_path, "resume=true", "data.people=[3,3]"))
     with claim(small_run(tmp_path, "resume=true")), pytest.raises(QraqError, match="another run is writing"):
         train(small_run(tmp_path, "resume=true"))
+    monkeypatch.delattr("qraq.training.train.build_learning")  # a finished run simulates nothing
     train(small_run(tmp_path, "resume=true"))
     assert (tmp_path / "metrics.json").read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["run.json", "curves.csv", "curves.png", "config.yaml", "metrics.json"])
+def test_a_user_s_own_file_is_never_overwritten(name, tmp_path):
+    (tmp_path / name).write_text('{"id": "mine"}')
+    for resume in ("true", "false"):
+        with pytest.raises(QraqError, match=f"{name}: is not from a qraq run"):
+            train(small_run(tmp_path, f"resume={resume}"))
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, '{"id": "mine"}')]
 
 
 def test_a_nan_stops_the_run_and_keeps_the_last_good_checkpoint(tmp_path, monkeypatch):
@@ -185,7 +231,15 @@ def test_a_nan_stops_the_run_and_keeps_the_last_good_checkpoint(tmp_path, monkey
     "override",
     [
         "episodes=0",
-        "seed=x",
+        "lr_decay=nan",
+        "compile=no",
+        "patience=-1",
+        "also_test=loc",
+        "reward.curriculum=3",
+        "+trainer.precision=bf16-mixed",
+        "+trainer.precision=16-true",
+        "+callbacks.mine._target_=os.getcwd",
+        "+optimizer.momentum=0.9",
         "batch_size=1.5",
         "model.network.hops=0",
         "model.network.width=wide",

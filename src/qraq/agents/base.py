@@ -17,9 +17,8 @@ from qraq.building import Recorded, construct, instantiate
 from qraq.episodes.batch import Batch, Observation
 from qraq.episodes.evaluation import evaluate
 from qraq.episodes.loop import Played, judge, play
-from qraq.episodes.metrics import METRICS, summarise
+from qraq.episodes.metrics import METRICS, Outcome, summarise
 from qraq.episodes.rules import Rewards
-from qraq.episodes.single import Outcome
 from qraq.errors import QraqError, require
 from qraq.networks.base import MASKED, Network, Scores, log_softmax, mask
 from qraq.oracle.solution import Solution

@@ -51,7 +51,7 @@ def refuse_unread(
     flat, typed, idle = leaves(raw), by_key(overrides), unread(raw, reads)
     require("overrides" not in typed, "overrides", "is filled in from the command line, and cannot be set.")
     for key in (key[1:] for key in typed if key.startswith("~")):
-        require(not {key, f"{key}.*", f"{key}.*.*"} & {*_RUN_READS, *reads}, key, "cannot be removed.")
+        require(not any(_within(name, key) for name in (*_RUN_READS, *reads)), key, "cannot be removed.")
     if idle:
         # A file's key is no mistake if the command line has only replaced the key that pointed at it.
         keys = [each.partition("=")[0].lstrip("+") for each in overrides]

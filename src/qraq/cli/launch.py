@@ -121,6 +121,8 @@ def _explain(error: Exception) -> str | None:
             f"To pass a new field to a class, write +{key}=VALUE." if "_target_" in cause.parent_node else ""
         )
         return f"{unknown_key(key, real)} {hint}".strip()
+    if str(error).startswith("Config group override must be"):
+        return "A config group takes the name of one of its files, such as logger=none."
     if isinstance(error, MemoryError):
         return "Out of memory. Try a smaller batch_size or dataset."
     if isinstance(error, HydraException | OmegaConfBaseException):

@@ -10,6 +10,7 @@ READS = (
     *("recipe", "init_from", "episodes", "batch_size", "validate_every", "early_validations", "patience"),
     *("lr_warm_up", "lr_decay", "also_test", "loader_workers", "fixed_shapes", "compile"),
     *("model.name", "model.static", "model.network.*", "model.learner.*"),
+    *("trainer.accelerator", "trainer.devices"),
     *("data.*", "reward.*", "optimizer.*", "trainer.*", "callbacks.*"),
 )
 

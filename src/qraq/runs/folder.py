@@ -19,7 +19,7 @@ from qraq.saving import save, save_json
 FORMAT_VERSION = 2
 _CLAIM = ("run.json", "config.yaml", ".lock")
 _RESULTS = ("metrics.json", "trajectories.jsonl", "replies.jsonl", "checkpoints/*.ckpt")
-_OTHER_FILES = ("run.json", "config.yaml", "curves.csv", "curves.png", "*-profile*.txt")
+_OTHER_FILES = ("run.json", "config.yaml", "curves.csv", "curves.png", "transcripts.jsonl", "*-profile*.txt")
 
 
 class Run(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 from qraq.errors import printable, require
 from qraq.overrides import by_key
 from qraq.runs.folder import FORMAT_VERSION, begun, refuse_changes
-from qraq.runs.identity import INCIDENTAL, read_config, saw_labels, settings
+from qraq.runs.identity import INCIDENTAL, read_config, settings
 
 _BEFORE_FORMAT_2 = {"early_validations": 0, "lr_warm_up": 0.02}
 _GONE = ("budgets", "tuned", "batch_sizes")
@@ -35,26 +35,3 @@ def as_begun(config: dict[str, Any]) -> dict[str, Any]:
     then["trainer"]["accelerator"] = config["trainer"]["accelerator"]
     incidental = {name: value for name, value in config.items() if name in (*INCIDENTAL, "callbacks")}
     return _BEFORE_FORMAT_2 | then | incidental
-
-
-def upgrade_checkpoint(checkpoint: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 kept a run's progress in other callbacks, and chose every best state by completeness."""
-    header = checkpoint["qraq"]
-    if header["format_version"] > 1:
-        return checkpoint
-    history, keeper, curriculum = (checkpoint["callbacks"][n] for n in ("History", "Keeper", "Curriculum"))
-    rows = history.pop("rows")
-    latest = rows[-1] if rows else {"decisions": 0, "seconds": 0.0}
-    objective = "val/trajectory_completeness" if saw_labels(header["config"]) else "val/return"
-    scores = [row[objective] for row in rows if row["switched"]]
-    callbacks = {
-        "Curves": {"rows": rows},
-        "Curriculum": curriculum,
-        "BestCheckpoint": next((row for row in rows if row["episodes"] == keeper["best_episodes"]), {}),
-    }
-    if scores and header["config"]["patience"]:
-        stale = len(scores) - 1 - scores.index(max(scores))
-        callbacks["Patience"] = {"wait_count": stale, "best_score": max(scores), "stopped_epoch": 0}
-        callbacks["Patience"]["patience"] = header["config"]["patience"]
-    tally = history | {"round_began": (latest["decisions"], latest["seconds"])}
-    return checkpoint | {"callbacks": callbacks, "tally": tally, "stopped": keeper["finished"]}

@@ -5,7 +5,7 @@ import sys
 from collections import UserList
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -78,11 +78,10 @@ class TrainingBatches(Dataset[Batch]):
         self, spec: DatasetSpec, schedule: Schedule, seed: int, rank: int, planned: bool = False
     ) -> None:
         self.schedule, self.seed, self.rank = schedule, seed, rank
-        stream = partial(ProblemStream, spec, "train", **({"planned": True} if planned else {}))
-        self.stream = stream(seed, rank)
+        self.stream = ProblemStream(spec, "train", seed, rank, planned)
         # A run shorter than its pool waits for no more of it than it can use.
         size = min(spec.train_size or 0, schedule.episodes)
-        self.pool = stream().read(0, size) if size else None
+        self.pool = fixed_split(replace(spec, train_size=size), "train", planned) if size else None
 
     def __getitem__(self, step: int) -> Batch:
         start, stop = self.schedule.episodes_by(step), self.schedule.episodes_by(step + 1)

@@ -16,7 +16,7 @@ from lightning_fabric.plugins.environments.lightning import LightningEnvironment
 
 from qraq.building import whole_number
 
-_FOLLOW = "import sys; from qraq.training.train import follow; follow(*sys.argv[1:])"
+_JOIN = "import sys; from qraq.training.train import join_run; join_run(*sys.argv[1:])"
 
 
 class Rank(LightningEnvironment):
@@ -47,7 +47,7 @@ def other_ranks(config: dict[str, Any]) -> Iterator[Rank]:
     port = find_free_network_port() if devices > 1 else 0
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     # In sessions of their own, so that Ctrl-C reaches rank 0 alone, which saves first.
-    command = [sys.executable, "-c", _FOLLOW, json.dumps(config), str(port)]
+    command = [sys.executable, "-c", _JOIN, json.dumps(config), str(port)]
     children = [
         subprocess.Popen([*command, str(number)], env=environment, start_new_session=True)
         for number in range(1, devices)

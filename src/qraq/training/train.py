@@ -54,7 +54,7 @@ def train(config: dict[str, Any]) -> dict[str, Any]:
                 return finish(run.folder, loggers, metrics, list(zip(data.test, trajectories, strict=True)))
 
 
-def follow(settings: str, port: str, number: str) -> None:
+def join_run(settings: str, port: str, number: str) -> None:
     """What ranks 1 and up run. Rank 0 reports errors and ends them."""
     ignore_stop_signals()
     config, rank = json.loads(settings), Rank(int(number), int(port))

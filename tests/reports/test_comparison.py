@@ -52,6 +52,7 @@ def test_seeds_that_disagree_widen_the_interval(tmp_path):
         scripted(tmp_path / "seeds" / f"s{seed}", [BEST] * right + [GUESS] * (100 - right), seed=seed)
     other = scripted(tmp_path / "b", [BEST] * 100)
     assert compared(tmp_path / "seeds" / "s1", other)["efficiency"]["low"] > 0
+    assert compared(tmp_path / "seeds" / "s[01]*", other)["efficiency"]["a"] == pytest.approx(0.35)
     row = compared(tmp_path / "seeds", other)["efficiency"]
     assert row["low"] < 0 < row["difference"] == pytest.approx(1.3 / 3)
 

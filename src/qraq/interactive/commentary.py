@@ -38,7 +38,7 @@ def about_turn(episode: SingleEpisode) -> str:
     """The reply to the latest query, its verdict, and what it did to the possible answers."""
     solution, (name, before, cost) = episode.game.solution, episode.turns[-1]
     verdict, regret = episode.verdicts[-1], episode.regrets[-1]
-    facts = [verdict, f"cost {cost}", regret and f"regret {amount(regret)}"]
+    facts = [verdict, f"cost {cost}", f"regret {amount(regret)}" if regret else None]
     lines = [f"Verdict: {', '.join(filter(None, facts))}. {_MEANINGS[verdict]}"]
     if verdict not in ("best", None):
         lines[0] += f" Better: {best_move(solution, before)}."

@@ -58,7 +58,8 @@ def one_agent(runs: list[Run], place: Path) -> Group:
     if len(groups) > 1:
         listed = [f"\n  {each.agent} on {each.label['data']}: {each.runs[0].folder}" for each in groups]
         raise QraqError(
-            f"{place}: holds {len(groups)} kinds of run; give one run, or a folder of the seeds of one:"
+            f"{place}: holds {len(groups)} kinds of run. Name one run, or the seeds of one with a "
+            f"quoted pattern, such as '{groups[0].runs[0].folder.parent}/{groups[0].label['model']}-*':"
             + "".join(listed[:_MOST_LISTED])
         )
     return groups[0]

@@ -3,7 +3,7 @@
 import io
 import textwrap
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -22,7 +22,7 @@ from qraq.saving import save
 _DEFAULT_METRICS = ("trajectory_completeness", "answer_accuracy")
 _AXES = ("episodes", "seconds")
 _FORMATS = ("png", "svg", "pdf")
-_STYLES = ("-", "--", "-.")  # for when the ten colours run out
+_STYLES: tuple[Any, ...] = ("-", "--", "-.")  # for when the ten colours run out
 _MOST_POINTS = 1000
 
 
@@ -71,7 +71,7 @@ def _draw(axes: Axes, curves: list[Curve], colour: str, style: str) -> None:
 def _label(axes: Axes, data: str, against: str, column: str) -> None:
     name = column.replace("val/", "validation ").replace("_", " ")
     axes.set_title(printable(data), parse_math=False)
-    axes.set_ylabel(name + ", %" * _is_share(column), parse_math=False)
+    axes.set_ylabel(textwrap.fill(name + ", %" * _is_share(column), 30), parse_math=False)
     axes.set_xlabel(against)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.grid(alpha=0.3)

@@ -31,7 +31,7 @@ def workspace(entity: str, project: str) -> Any:
         )
         for name, keys in SECTIONS.items()
     ]
-    bars = [BarPlot(title=title, metrics=list(keys)) for title, keys in TEST_BARS.items()]
+    bars: list[Any] = [BarPlot(title=title, metrics=list(keys)) for title, keys in TEST_BARS.items()]
     sections.append(workspaces.Section(name="Test", panels=bars, is_open=True))
     return workspaces.Workspace(entity=entity, project=project, name="qraq", sections=sections)
 

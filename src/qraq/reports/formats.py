@@ -53,7 +53,8 @@ def aligned(grid: list[list[str]], justify: Callable[[str, int], str] = str.ljus
 
 
 def as_terminal(rows: list[Row]) -> str:
-    return aligned(_grid(rows))
+    """A variant can be long, so it goes last, where it pushes no figure off the screen."""
+    return aligned(_grid([dict(sorted(row.items(), key=lambda item: item[0] == "variant")) for row in rows]))
 
 
 def as_markdown(rows: list[Row]) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from glob import glob
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -57,11 +58,14 @@ class Group(NamedTuple):
 
 
 def find_folders(roots: Iterable[Path]) -> list[Path]:
+    """A root may be a pattern, such as ``runs/sweep/impRL-*``."""
     folders: dict[Path, Path] = {}
     for root in roots:
-        if not root.is_dir():
+        matches = [root] if root.is_dir() else sorted(map(Path, glob(f"{root}/")))  # noqa: PTH207
+        if not matches:
             raise QraqError(f"{root}: there is no such folder.")
-        folders |= {found.parent.resolve(): found.parent for found in sorted(root.rglob("run.json"))}
+        for match in matches:
+            folders |= {found.parent.resolve(): found.parent for found in sorted(match.rglob("run.json"))}
     return list(folders.values())
 
 

@@ -9,7 +9,9 @@ import typer
 from qraq.cli.commands.diagnose import Problems
 from qraq.cli.commands.report import Style, say_unfinished
 
-Side = Annotated[Path, typer.Argument(help="A run, an evaluation, or a folder of the seeds of one.")]
+Side = Annotated[
+    Path, typer.Argument(help="A run, an evaluation, or the seeds of one: their folder, or a quoted pattern.")
+]
 
 
 def compare(a: Side, b: Side, style: Style = "terminal", problems: Problems = None) -> None:

@@ -71,7 +71,7 @@ def test_a_name_arrives_as_typed(text):
 )
 def test_an_override_that_would_do_nothing_or_harm_is_refused_by_name(command, words, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    reason = launched(*command.split(), "debug=fast")
+    reason = launched(*command.split(), "episodes=1")
     assert all(word in reason for word in words), reason
     assert not list(tmp_path.rglob("run.json"))
 
@@ -153,10 +153,13 @@ def test_a_requeued_submitit_job_resumes(tmp_path):
 def test_the_example_of_extending_runs(tmp_path, monkeypatch):
     own = ["--config-dir", ROOT / "examples" / "conf", "model=averageRL", "data=crowd", "reward=gentle"]
     monkeypatch.syspath_prepend(ROOT / "examples")
-    assert launched(*own, *JOB[1:], f"run_dir={tmp_path}") is None
+    own += ["+callbacks.level={_target_:own_callback.FirstToReach,level:0}", "logger=csv"]
+    assert launched(*own, *SMALL, "episodes=640", f"run_dir={tmp_path}") is None
     assert (metrics_in(tmp_path)["model"], metrics_in(tmp_path)["data"]) == ("averageRL", "crowd")
+    assert "episodes_to_level" in (tmp_path / "csv" / "version_0" / "metrics.csv").read_text()
+    examples = [ROOT / "examples" / f"{name}.py" for name in ("average_network", "own_callback")]
     page = (ROOT / "docs" / "extending.md").read_text()
-    for path in [ROOT / "examples" / "average_network.py", *(ROOT / "examples" / "conf").rglob("*.yaml")]:
+    for path in [*examples, *(ROOT / "examples" / "conf").rglob("*.yaml")]:
         assert path.read_text() in page
 
 

@@ -21,9 +21,9 @@ def child(folder, parent, *overrides):
 @pytest.mark.parametrize(
     ("parent", "job"),
     [
-        (MEMORY, ["model=impSL", "data=loc_deep"]),
+        (MEMORY, ["model=impSL", "data=priced"]),
         (MEMORY, ["data=par"]),
-        (SLOT, ["model=slotSL", "data=par"]),
+        (SLOT, ["model=slotSL", "data=everything"]),
     ],
 )
 def test_a_child_starts_with_its_parent_s_scores_whatever_words_it_adds(parent, job, tmp_path):

@@ -208,7 +208,7 @@ class Agent(Recorded, pl.LightningModule):
         summary, self._outcomes = self.trainer.strategy.broadcast(summarise(self._outcomes)), []
         query_reward = round(float(self.query_reward), 6)
         summary["return"] = self.rewards.total(summary["answer_accuracy"], summary["mean_cost"], query_reward)
-        counters, means = self.tally.close_round(self.all_gather)
+        counters, means = self.tally.close_round(self.trainer)
         by_depth = summary["by_depth"].items()
         self.row = {
             "episodes": self.data.schedule.all_episodes_by(self.step),
@@ -232,7 +232,7 @@ class Agent(Recorded, pl.LightningModule):
         self.log_dict({name: torch.tensor(v, dtype=torch.float64) for name, v in known.items()}, batch_size=1)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        self.tally.catch_up(self.all_gather)
+        self.tally.catch_up(self.trainer)
         checkpoint["global_step"], checkpoint["tally"] = self.step, self.tally.state
         checkpoint["qraq"] = {
             "format_version": FORMAT_VERSION,

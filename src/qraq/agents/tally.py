@@ -1,13 +1,11 @@
 """Counting a run's decisions and seconds, and averaging its figures between validations."""
 
 import time
-from collections.abc import Callable
 from typing import Any
 
 import torch
+from pytorch_lightning import Trainer
 from torch import Tensor
-
-Gather = Callable[[Tensor], Any]  # from one rank's tensor to all of theirs
 
 
 class Tally:
@@ -33,22 +31,22 @@ class Tally:
         self._pending.append(torch.stack(list(figures.values())).detach())
         self.wait()
 
-    def catch_up(self, gather: Gather) -> None:
+    def catch_up(self, trainer: Trainer) -> None:
         """Bring ``state`` up to date. Every rank must call this together."""
         state, now = self.state, time.perf_counter()
         state["seconds"] += self._counted_until and now - self._counted_until
         self._counted_until = now
         if self._pending:
-            rows = gather(torch.stack(self._pending)).cpu().double().flatten(0, -2)
+            rows = trainer.strategy.reduce(torch.stack(self._pending), reduce_op="sum").cpu().double()
             sums = dict(zip(self._names, rows.sum(0).tolist(), strict=True))
             state["decisions"] += int(sums.pop("decisions"))
             state["steps_summed"] += len(self._pending)
-            ranks, self._pending = len(rows) / len(self._pending), []
+            ranks, self._pending = trainer.world_size, []
             state["sums"] = {name: state["sums"].get(name, 0) + each / ranks for name, each in sums.items()}
 
-    def close_round(self, gather: Gather) -> tuple[dict[str, float], dict[str, float]]:
+    def close_round(self, trainer: Trainer) -> tuple[dict[str, float], dict[str, float]]:
         """The counters, and each figure's mean since the last call."""
-        self.catch_up(gather)
+        self.catch_up(trainer)
         state = self.state
         now, before = (state["decisions"], state["seconds"]), state["round_began"]
         rate = (now[0] - before[0]) / (now[1] - before[1] or 1)

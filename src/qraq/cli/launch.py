@@ -30,6 +30,7 @@ Job = Callable[[dict[str, Any]], float]  # gives what a sweeper is to maximise
 _INPUT_PATHS = ("checkpoint", "problems", "init_from")
 _PATH_KEYS = (*_INPUT_PATHS, "run_dir", "hydra.sweep.dir", "hydra.run.dir")
 _TEXT_KEY = re.compile(r"\+*(recipe|llm\.model|(data|model)\.name|logger\.(name|project|entity|group))")
+_EXTRAS = {"optuna": "optuna", "submitit_slurm": "slurm", "submitit_local": "slurm"}
 
 
 class JobFailed(Exception):
@@ -106,6 +107,8 @@ def _explain(error: Exception) -> str | None:
     """One line for an error that the user's input caused. None for a fault of ours."""
     if isinstance(error, MissingConfigException) and error.options:
         group, _, given = str(error.missing_cfg_file).rpartition("/")
+        if extra := _EXTRAS.get(given):
+            return f'{given} needs the {extra} extra: pip install ".[{extra}]"'
         return str(unknown_choice("dataset" if group == "data" else group, given, error.options))
     if isinstance(error, OverrideParseException):
         return f"{error.override}: {error.message.splitlines()[0]}"
@@ -129,6 +132,8 @@ def _explain(error: Exception) -> str | None:
         return " ".join(line.strip() for line in str(error).splitlines()[:2])
     if isinstance(error, OSError):
         return f"{error.filename or 'A file could not be written'}: {error.strerror or error}."
+    if str(error).startswith("No trials are completed"):
+        return "Every trial of the search failed."
     if isinstance(error, JobFailed):
         return "Some jobs failed; the others have run. To retry them, repeat the command with resume=true."
     return str(error) if isinstance(error, QraqError) else None

@@ -30,7 +30,7 @@ def with_parent(config: dict[str, Any]) -> dict[str, Any]:
     typed = [key for key in by_key(config["overrides"]) if key.startswith(("model.network.", "departures."))]
     # A departure is named after the field that it sets.
     network |= {field: value for field, value in own.items() if any(field in key for key in typed)}
-    if changed := [f"{field}={value}" for field, value in network.items() if own.get(field) != value]:
+    if changed := [field for field in network | own if own.get(field) != network.get(field)]:
         print(printable(f"The network keeps its checkpoint's {', '.join(changed)}."), file=sys.stderr)
     parent = describe_checkpoint(path, trained) | {"saw_labels": agent.saw_labels}
     return config | {"model": config["model"] | {"network": network}, "parent": parent}

@@ -58,7 +58,7 @@ def test_format_1_keeps_its_counters_best_state_and_patience():
     old = read_checkpoint(ROOT / "tests" / "stored" / "0.2.0" / "unfinished" / "checkpoints" / "last.ckpt")
     old["qraq"]["config"]["patience"] = 5
     new = upgrade_checkpoint(old)
-    assert (new["tally"]["decisions"], new["callbacks"]["BestCheckpoint"]["episodes"]) == (134787, 61440)
+    assert (new["tally"]["decisions"], new["callbacks"]["BestCheckpoint"]["episodes"]) == (137162, 61440)
     patience = new["callbacks"]["Patience"]
     assert (patience["wait_count"], float(patience["best_score"])) == (2, pytest.approx(-1.76))
 

@@ -61,6 +61,11 @@ def check_reasoning(text, solution, revealed):
         values = {name: cells[cell] for name, cell in zip(problem.variables, reading, strict=True)}
         history = worlds(problem, values)[problem.context_size - 1 :]
         for line in text.splitlines()[:-1]:
+            if case := re.fullmatch(r"If (\$\w) is (\w+): (.*)", line):
+                if values[case[1]] != case[2]:
+                    continue
+                line = case[3]
+                assert "cannot hold" not in line
             label, _, rest = line.partition(" ")
             now = {"Start:": 0, "End:": -1}.get(label) if label.endswith(":") else int(label)
             for part in rest.removesuffix(".").split(". "):
@@ -117,6 +122,17 @@ def test_the_wording_of_the_reasoning():
             "End: Ada in hall.",
             "ANSWER hall",
         ],
+    ]
+
+
+def test_what_no_single_sentence_shows_is_argued_case_by_case():
+    story = """Ada is in the hall. Ben is in the hall. $v goes from the hall to the attic.
+        $w goes from the hall to the attic. Where is Ada? GT. $v = Ben; $w = Ada"""
+    lines = demonstrate(solution_of(story), FULL, True)[0][1]["content"].splitlines()
+    assert [line for line in lines if "End:" in line] == [
+        "End: Ada either hall or attic.",
+        "If $w is Ada: End: Ada in attic.",
+        "If $w is Ben: End: Ada in attic.",
     ]
 
 

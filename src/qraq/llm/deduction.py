@@ -43,6 +43,12 @@ class Knowledge(NamedTuple):
         stale, work = np.zeros(len(story), np.bool_), np.zeros((5, cells), np.int64)
         return cls(story, lowest, places, np.array(values, np.int64), stale, work)
 
+    def given(self, variable: int, cell: int) -> "Knowledge":
+        """What follows from one variable's value. If it cannot be, every set is empty."""
+        known = self._replace(places=self.places.copy(), values=self.values.copy())
+        _fix(known, variable, cell)
+        return known
+
 
 @kernel
 def _options(known: Knowledge, mention: int) -> int:
@@ -140,8 +146,7 @@ def read_through(known: Knowledge, places: NDArray, values: NDArray) -> None:
 
 
 @kernel
-def learn(known: Knowledge, variable: int, cell: int) -> None:
-    """Take in a reply."""
+def _fix(known: Knowledge, variable: int, cell: int) -> None:
     known.values[variable] = 1 << cell
     for t in range(len(known.stale)):
         known.stale[t] = True

@@ -118,7 +118,7 @@ def episode() -> Scorer:
     """A sample's value is its episode's ``score``."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        dialogue, replies = _dialogue(state), state.store.get("replies", [])
+        dialogue, replies = _dialogue(state), state.store.get("replies", list[Any]())
         for reply in replies:
             dialogue.step(*reply)
         if not dialogue.done:

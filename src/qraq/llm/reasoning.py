@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from qraq.llm.deduction import Knowledge, learn, read_through
+from qraq.llm.deduction import Knowledge, read_through
 from qraq.oracle.solution import Solution, members
 from qraq.story.problem import CLOSED
 from qraq.story.sentences import Sentence, write_sentence
@@ -35,10 +35,11 @@ def _restated(sentence: Sentence) -> str:
 class Reasoner:
     """Call ``read`` once, ``hear`` after each reply, and ``conclude`` after either.
 
-    A ``terse`` reasoner leaves out the words "Before" and "After", which a fine-tuned model does not need.
+    A ``terse`` reasoner saves tokens: it leaves out "Before" and "After", and never spells cases out.
     """
 
     def __init__(self, solution: Solution, terse: bool) -> None:
+        self.terse = terse
         self.before, self.after = ("", "") if terse else (" Before:", " After:")
         self.solution, self.problem = solution, solution.problem
         self.known = Knowledge.blank(solution)
@@ -81,44 +82,77 @@ class Reasoner:
 
     def hear(self, variable: str, value: str) -> list[str]:
         """Go back over the sentences that were in doubt."""
-        lines, sentences, known = [], self.problem.sentences, self.known
+        lines = []
         if value not in self.names:  # the strangers are alike, so any of them may have this name
             cell = self.strangers.pop(0)
             lines.append(f"Say {self.names[cell]} is {value}.")
             self.names[cell] = value
-        old_places, old_values = known.places.tolist(), known.values.tolist()
-        learn(known, self.slots[variable], self.names.index(value))
-        places, values = known.places.tolist(), known.values.tolist()
-        if doubted := [s for s in self._variables_in(*sentences[: self.context]) if _is_open(old_values[s])]:
-            cells = [cell for cell, mask in enumerate(old_places[self.context]) if _is_open(mask)]
-            lines.append(f"Start:{self._who(doubted, values)}{self._where(cells, places[self.context])}")
-        for t, sentence in enumerate(sentences[self.context :], self.context + 1):
-            own, named = self._variables_in(sentence), self._named_in(sentence)
-            cells = list(dict.fromkeys([cell for slot in own for cell in _members(old_values[slot])] + named))
-            if any(_is_open(old_values[slot]) for slot in own) or any(
-                old_places[t][cell] != places[t][cell] for cell in cells
-            ):
-                facts = self._who(own, values) + self.after + self._where(cells, places[t])
-                lines.append(f"{t - self.context} {_restated(sentence)}{facts}")
-        return lines
+        old, self.known = self.known, self.known.given(self.slots[variable], self.names.index(value))
+        return lines + self._revisit(old, self.known, all_in_doubt=True)
 
     def conclude(self, revealed: int) -> str:
-        """Where the subject ends up. What no single sentence shows is put down to trying each case."""
-        solution, problem, lowest = self.solution, self.problem, self.known.lowest
-        subject, last = solution.numbering.subject, self.known.places[-1].tolist()
-        holders = [HELD - bit - lowest for bit in _members(last[subject]) if bit + lowest <= HELD]
-        line = f"End:{self._where([subject, *holders], last)}"
-        contents = (bit + lowest for cell in (subject, *holders) for bit in self.listed[cell])
-        traced = list(dict.fromkeys(problem.rooms[content] for content in contents if content >= 0))
+        """Where the subject ends up. What no short argument shows is put down to trying each case."""
+        solution, problem = self.solution, self.problem
+        line, traced = self._end(self.known), self._final_rooms(self.known)
         possible = solution.possible_answers(revealed)
         if CANNOT_TELL in possible:
             closed = [name for name, cost in zip(self.slots, problem.prices, strict=True) if cost == CLOSED]
             line += f" Nobody can tell {' or '.join(closed)}."
         if (left := [answer for answer in (*traced, CANNOT_TELL) if answer in possible]) != traced:
-            line += f" Trying each case leaves {' or '.join(left)}."
+            cases = [] if self.terse or len(left) > 1 else self._cases(left[0])
+            line += "".join(f"\n{case}" for case in cases) or f" Trying each case leaves {' or '.join(left)}."
         if relevant := [problem.variables[slot] for slot in _members(int(solution.table[revealed]))]:
             line += f" It depends on {' and '.join(relevant)}."
         return line
+
+    def _cases(self, room: str) -> list[str]:
+        """Follow each value of a variable to the end, if there is one whose values all lead to ``room``."""
+        for slot, mask in reversed(list(enumerate(self.known.values.tolist()))):
+            cases = {cell: self.known.given(slot, cell) for cell in _members(mask)}
+            if all(set(self._final_rooms(case)) <= {room} for case in cases.values()):
+                return [
+                    f"If {self.problem.variables[slot]} is {self.names[cell]}: {line}"
+                    for cell, case in cases.items()
+                    for line in (
+                        [*self._revisit(self.known, case, all_in_doubt=False), self._end(case)]
+                        if self._final_rooms(case)
+                        else ["the story cannot hold."]
+                    )
+                ]
+        return []
+
+    def _revisit(self, old: Knowledge, new: Knowledge, all_in_doubt: bool) -> list[str]:
+        """A line for each sentence of which more is now known, and for ``all_in_doubt`` if asked."""
+        lines, sentences = [], self.problem.sentences
+        old_places, old_values = old.places.tolist(), old.values.tolist()
+        places, values = new.places.tolist(), new.values.tolist()
+        news = {
+            s for s, mask in enumerate(old_values) if _is_open(mask) and (all_in_doubt or mask != values[s])
+        }
+        if aliases := [slot for slot in self._variables_in(*sentences[: self.context]) if slot in news]:
+            cells = [cell for cell, mask in enumerate(old_places[self.context]) if _is_open(mask)]
+            lines.append(f"Start:{self._who(aliases, values)}{self._where(cells, places[self.context])}")
+        for t, sentence in enumerate(sentences[self.context :], self.context + 1):
+            own, named = self._variables_in(sentence), self._named_in(sentence)
+            cells = list(dict.fromkeys([cell for slot in own for cell in _members(old_values[slot])] + named))
+            if news.intersection(own) or any(old_places[t][cell] != places[t][cell] for cell in cells):
+                facts = self._who(own, values) + self.after + self._where(cells, places[t])
+                lines.append(f"{t - self.context} {_restated(sentence)}{facts}")
+        return lines
+
+    def _carriers(self, known: Knowledge) -> list[int]:
+        """The subject, and whoever may be holding it at the end."""
+        subject = self.solution.numbering.subject
+        contents = (bit + known.lowest for bit in _members(int(known.places[-1, subject])))
+        return [subject, *(HELD - content for content in contents if content <= HELD)]
+
+    def _end(self, known: Knowledge) -> str:
+        return f"End:{self._where(self._carriers(known), known.places[-1].tolist())}"
+
+    def _final_rooms(self, known: Knowledge) -> list[str]:
+        last = known.places[-1].tolist()
+        contents = (bit + known.lowest for c in self._carriers(known) for bit in self._in_order(c, last[c]))
+        return list(dict.fromkeys(self.problem.rooms[content] for content in contents if content >= 0))
 
     def _variables_in(self, *sentences: Sentence) -> list[int]:
         words = (word for s in sentences for word in (s.who, s.what, s.name))
@@ -139,15 +173,18 @@ class Reasoner:
     def _where(self, cells: Sequence[int], places: list[int]) -> str:
         return f" {', '.join([self._state(cell, places[cell]) for cell in cells])}." if cells else ""
 
-    def _state(self, cell: int, mask: int) -> str:
-        bits = _members(mask)
-        if len(bits) == 1:
-            self.listed[cell] = bits
-            return f"{self.names[cell]} {self._place(bits[0], 'in ')}"
-        # Places keep the order in which they came up, so that a line extends the one before.
+    def _in_order(self, cell: int, mask: int) -> list[int]:
+        """Places keep the order in which they came up, so that a line extends the one before."""
+        if not _is_open(mask):
+            return _members(mask)
         kept = [bit for bit in self.listed[cell] if mask >> bit & 1]
-        self.listed[cell] = kept + [bit for bit in bits if bit not in kept]
-        return f"{self.names[cell]} either {' or '.join([self._place(bit) for bit in self.listed[cell]])}"
+        return kept + [bit for bit in _members(mask) if bit not in kept]
+
+    def _state(self, cell: int, mask: int) -> str:
+        self.listed[cell] = bits = self._in_order(cell, mask)
+        if len(bits) == 1:
+            return f"{self.names[cell]} {self._place(bits[0], 'in ')}"
+        return f"{self.names[cell]} either {' or '.join([self._place(bit) for bit in bits])}"
 
     def _place(self, bit: int, preposition: str = "") -> str:
         content = bit + self.known.lowest

@@ -126,7 +126,9 @@ def _move(verb: str, argument: str, episode: SingleEpisode) -> Move | None:
     if verb.lower() != "answer":
         name = f"${text}" if f"${text}" in problem.variables else text
         move = _known_move(name, episode)
-        hedged = _DOUBT.match(remark) or set(re.findall(r"\$\w+", remark)) - {name.casefold()}
+        hedged = _DOUBT.match(remark) or any(
+            other != name.casefold() for other in re.findall(r"\$\w+", remark)
+        )
         return move if move and move.verb == "query" and not hedged else None
     if room := _find_room(whole, episode):
         return Move("answer", room)

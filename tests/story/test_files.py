@@ -30,6 +30,8 @@ def test_labels_are_recomputed_in_the_files_own_words(tmp_path):
         "possible_answers": ["living room", "shed"],
         "relevant": ["$v"],
         "depth": 1,
+        "least_cost": 1,
+        "best_queries": ["$v"],
     }
     assert (first.problem.id, second.problem.id) == ("1", "3")
 

@@ -5,15 +5,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qraq import QraqError
-from qraq.story.sentences import Sentence, read_sentence, write_sentence
+from qraq.story.reading import read_problem
+from qraq.story.sentences import Sentence, write_sentence
 from qraq.story.wordings import FIELDS, WORDINGS, Kind
 
 NAMES = st.sampled_from(["Ada", "Zoë", "O'Neil", "Jean-Luc", "Theo", "李"])
 NOUNS = st.sampled_from(["hall", "living room", "TV", "drop zone", "theatre", "bag of flour", "room 12"])
 
 
-@given(NAMES, NAMES, NOUNS, NOUNS, NOUNS)
-def test_every_wording_reads_back_as_written(who, name, what, origin, room):
+def read_sentence(text):
+    texts = [text] if text.endswith("?") else [text, "Where is Ada?"]
+    problem = read_problem(texts, ["here"] * (len(texts) + 1))
+    return (*problem.sentences, problem.question)[0]
+
+
+@given(
+    st.lists(NAMES, min_size=2, max_size=2, unique=True), st.lists(NOUNS, min_size=3, max_size=3, unique=True)
+)
+def test_every_wording_reads_back_as_written(people, nouns):
+    (who, name), (what, origin, room) = people, nouns
     for index, wording in list(enumerate(WORDINGS))[1:]:
         words = {
             "who": "$u" if wording.kind == Kind.ALIAS else who,
@@ -39,10 +49,8 @@ def test_two_variables_in_one_sentence():
 @pytest.mark.parametrize(
     "text",
     [
-        "Ada is in kitchen.",
         "Ada goes to the $v.",
         "Where is $v?",
-        "Ada is in the hall and Ben is in the attic.",
         "Ada is Ben.",
     ],
 )

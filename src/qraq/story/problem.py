@@ -1,19 +1,20 @@
 """A story with its question and whatever is known of the truth."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from qraq.errors import QraqError
-from qraq.story.sentences import Sentence, is_variable, read_sentence, tidy, write_sentence
+from qraq.story.sentences import Sentence, capitalised, is_variable, with_article, write_sentence
 from qraq.story.vocabulary import Vocabulary, other_words
-from qraq.story.wordings import CONTEXT_KINDS, QUESTION_KINDS, WORDINGS
+from qraq.story.wordings import CONTEXT_KINDS, WORDINGS
 
 MAX_SENTENCES = 2000
 MAX_VARIABLES = 16
 MAX_COST = 1000
 CLOSED = 0  # in place of a cost: nobody can tell this variable's value
+_VARIABLE = re.compile(r"\$\w+")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class Problem:
     places: tuple[str, ...] = field(default=(), compare=False, repr=False)
     stated_answers: tuple[str, ...] = ()  # from a story's GT line, to be checked
     costs: Mapping[str, int] = field(default_factory=dict)  # those that are stated; the others are 1
+    # The user's own words for each sentence and the question, unless all are the simulator's wordings:
+    # ``None`` for such a wording, and "" for a sentence that the words before it tell too.
+    written: tuple[str | None, ...] = field(default=(), compare=False, repr=False)
 
     @cached_property
     def variables(self) -> list[str]:
@@ -67,9 +71,25 @@ class Problem:
             for sentence in (*self.sentences, self.question)
         ]
 
+    def lines(self, replies: Mapping[str, str] | None = None) -> list[str]:
+        """Each sentence and the question as written, with the replies in; "" if the line before tells it."""
+        stock = map(write_sentence, self.revealing(replies or {}))
+        if not self.written:
+            return list(stock)
+        said = {
+            variable: with_article(value) if variable in self.object_variables else value
+            for variable, value in (replies or {}).items()
+        }
+        return [
+            line
+            if own is None
+            else capitalised(_VARIABLE.sub(lambda found: said.get(found[0], found[0]), own))
+            for line, own in zip(stock, self.written, strict=True)
+        ]
+
     def text(self, replies: Mapping[str, str] | None = None) -> str:
-        """The story and its question, a sentence a line."""
-        return "\n".join(map(write_sentence, self.revealing(replies or {})))
+        """The story and its question in the writer's own words, a sentence a line."""
+        return "\n".join(filter(None, self.lines(replies)))
 
     def plain_text(self, replies: Mapping[str, str] | None = None) -> str:
         """The same, with each sentence in its plain form."""
@@ -80,9 +100,9 @@ class Problem:
         readable = _wordings_within(frozenset(known.other))
         told = (*self.sentences, self.question)
         *story, question = kept = tuple(s if s.wording in readable else s.plain for s in told)
-        if kept == told:
+        if kept == told and not self.written:
             return self, False
-        return replace(self, sentences=tuple(story), question=question), True
+        return replace(self, sentences=tuple(story), question=question, written=()), True
 
     def error(self, index: int, reason: str) -> QraqError:
         """An error at a sentence. Index -2 is the question and -1 the truth."""
@@ -92,100 +112,6 @@ class Problem:
 @lru_cache(maxsize=16)
 def _wordings_within(words: frozenset[str]) -> frozenset[int]:
     return frozenset(number for number in range(len(WORDINGS)) if words.issuperset(other_words([number])))
-
-
-def read_problem(
-    texts: Sequence[str],
-    truth: Sequence[tuple[str, str]],
-    places: Sequence[str],
-    problem_id: str | int = "",
-    stated_answers: tuple[str, ...] = (),
-    costs: Sequence[tuple[str, object, str]] = (),
-) -> Problem:
-    """Read sentences that end with the question. ``places`` has one entry a text, and one for the truth.
-
-    Each cost is a variable, what was written for it, and where.
-    """
-    if len(texts) > MAX_SENTENCES + 1:
-        raise QraqError(f"{places[MAX_SENTENCES]}: the story is past the limit of {MAX_SENTENCES} sentences.")
-    spellings = _Spellings()
-    sentences = []
-    for text, place in zip(texts, places, strict=False):
-        try:
-            sentences.append(spellings.unify(read_sentence(text)))
-        except QraqError as error:
-            raise QraqError(f"{place}: {error}") from None
-        if sentences[-1].kind in QUESTION_KINDS and len(sentences) < len(texts):
-            raise QraqError(f'{place}: "{tidy(text)}" is a question; a story has one, and it comes last.')
-    if sentences[-1].kind not in QUESTION_KINDS:
-        raise QraqError(f'{places[-2]}: the story must end with a question, such as "Where is Ada?"')
-    try:
-        values = spellings.unify_truth(truth)
-    except QraqError as error:
-        raise QraqError(f"{places[-1]}: {error}") from None
-    *story, question = sentences
-    prices = spellings.unify_costs(costs)
-    return Problem(tuple(story), question, values, problem_id, tuple(places), stated_answers, prices)
-
-
-def _price(given: object) -> int | None:
-    """Tables turn 5 into 5.0 beside a gap, and into "5" beside "closed"."""
-    text = tidy(str(given)).lower().replace("1,000", "1000")
-    if text == "closed":
-        return CLOSED
-    whole = re.fullmatch(r"([0-9]{1,4})(?:\.0)?", text)
-    return int(whole[1]) if whole and 1 <= int(whole[1]) <= MAX_COST else None
-
-
-class _Spellings:
-    """Gives each word the spelling that it first had, so that letter case makes no difference."""
-
-    _ROLES = ("person", "object", "room", "room", "person")
-
-    def __init__(self) -> None:
-        self.first: dict[tuple[str, str], str] = {}
-        self.variable_roles: dict[str, str] = {}
-
-    def spell(self, role: str, word: str) -> str:
-        if not is_variable(word):
-            return self.first.setdefault((role, word.casefold()), word)
-        word = self.first.setdefault(("variable", word.casefold()), word)
-        if self.variable_roles.setdefault(word, role) != role:
-            raise QraqError(f"{word} stands for a person in one place and for an object in another.")
-        if len(self.variable_roles) > MAX_VARIABLES:
-            raise QraqError(f"{word} takes the story past the limit of {MAX_VARIABLES} variables.")
-        return word
-
-    def unify(self, sentence: Sentence) -> Sentence:
-        fields = zip(self._ROLES, sentence.mentions, strict=True)
-        return Sentence(sentence.wording, *(word and self.spell(role, word) for role, word in fields))
-
-    def unify_truth(self, truth: Sequence[tuple[str, str]]) -> dict[str, str]:
-        values: dict[str, str] = {}
-        for given, text in truth:
-            variable = self.first.get(("variable", tidy(given).casefold()))
-            if variable is None:
-                raise QraqError(f"the truth gives a value to {given}, which is no variable of the story.")
-            role, value = self.variable_roles[variable], without_article(tidy(text))
-            if not value or is_variable(value) or (role == "person" and " " in value):
-                raise QraqError(f'{variable} stands for one {role}, which "{text}" is not.')
-            value = self.spell(role, value)
-            if values.setdefault(variable, value) != value:
-                raise QraqError(f"the truth gives {variable} two values: {values[variable]} and {value}.")
-        return values
-
-    def unify_costs(self, costs: Sequence[tuple[str, object, str]]) -> dict[str, int]:
-        prices: dict[str, int] = {}
-        for name, given, place in costs:
-            variable = self.first.get(("variable", tidy(name).casefold()))
-            if variable is None:
-                raise QraqError(f"{place}: a cost is given for {name}, which is no variable of the story.")
-            if (price := _price(given)) is None:
-                wanted = f'a whole number from 1 to {MAX_COST:,} or "closed"'
-                raise QraqError(f"{place}: the cost of {variable} must be {wanted}, not {given}.")
-            if prices.setdefault(variable, price) != price:
-                raise QraqError(f"{place}: {variable} is given two costs.")
-        return prices
 
 
 def without_article(noun: str) -> str:

@@ -1,119 +1,103 @@
-"""Stories as people type or paste them."""
+"""Story files, and telling them from the other kinds of file."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from qraq.errors import QraqError
-from qraq.story.files import read_lines, read_problem_lines
-from qraq.story.problem import MAX_SENTENCES, Problem, read_problem
-from qraq.story.sentences import read_sentence, tidy
+from qraq.story.babi import is_answered_question, read_babi
+from qraq.story.english.roles import QUESTIONS
+from qraq.story.files import Lines, read_json, read_lines, read_problem_lines
+from qraq.story.layout import Line, cleaned, sentences_of
+from qraq.story.problem import MAX_SENTENCES, Problem
+from qraq.story.reading import Stated, read_problem, try_parse
+from qraq.story.vocabulary import CANNOT_TELL
 
-_MAX_LINE = 200_000  # characters
-_DECORATION = re.compile(r"\*\*|`|(?<!\w)__|__(?!\w)|[\"\u201c\u201d]")
-_MARKER = re.compile(r"(?:[-*+>\u2022\u2013\u2014]\s*|\(?\d+[.):]\s*|\d+\s+)*")
-_LABEL = (
-    r"(?:[CEQ] ?\d+(?: ?[.:)]|(?= (?!is |goes |picks |drops ))|$)|Q ?[.:)]|Q$|Q(?= (?:where|which|in)\b)"
-    r"|(?:context|events?|question|story) ?(?::|$))"
-)
-_OPENING_LABEL = re.compile(rf"^(?:\(?{_LABEL}\s*)+", re.IGNORECASE)
-# A sentence ends at its full stop, or if that was left out, at the next label.
-_BOUNDARY = re.compile(r"(?<=[.?!;])|\s(?=[CE]\d+[.:)]|Q[.:] )", re.IGNORECASE)
+_NAME = r"(?:GT|ground truth|truth|costs?)"
+# A section opens a line or follows a stop. Anywhere else it must be followed by a value.
 _SECTION = re.compile(
-    r"(?:^|(?<=[\s.?]))(GT|ground truth|truth|costs?)(?: ?[.:)]|(?= \$| answer)|$)", re.IGNORECASE
+    rf"(?:^|(?<=[.?;])|(?<=[.?;] )|(?<= )(?={_NAME} ?[.:)]? ?(?:\$|answer)))"
+    rf"({_NAME})(?: ?[.:)]|(?= \$| answer)|$)",
+    re.IGNORECASE,
 )
-_VALUE = re.compile(r"(\$\w+|answer) ?(?:=|:|is\b) ?(.+)", re.IGNORECASE)
-_NEXT_VALUE = re.compile(r";|,(?!\d)|\.(?: |$)| (?=\$\w+ ?=|answer ?=)", re.IGNORECASE)
-_LIKE_A_SENTENCE = re.compile(
-    r"\$|\b(?:is|goes|picks|drops)\b|\b(?:in|from|to) the\b|(?:\S+ ){3}\S+\.$", re.IGNORECASE
+_ANSWER = re.compile(r"(?:^|(?<=\? ))(?:answer ?[:=]|A[:=])", re.IGNORECASE)
+_VALUE = re.compile(r"(\$\w+|answer) ?(?:=|:|is\b|costs\b) ?(.+)", re.IGNORECASE)
+_NEXT_VALUE = re.compile(
+    r";|,(?!\d)|(?<!\bmr)(?<!\bmrs)(?<!\bms)(?<!\bdr)(?<!\bprof)\.(?: |$)| (?=\$\w+ ?=|answer ?=)",
+    re.IGNORECASE,
+)
+_CAPTION = re.compile(
+    r"\(?(?:(?:fig(?:ure|\.)?|table|example|listing) ?\d|source ?:|caption ?:|the end\W*$)", re.IGNORECASE
 )
 
 
-def _unmarked(text: str) -> str:
-    text = text.strip()
-    return text[marker.end() :] if (marker := _MARKER.match(text)) else text
-
-
-def _sentences(line: str) -> Iterator[str]:
-    for piece in _BOUNDARY.split(line):
-        if re.search(r"\w", text := _OPENING_LABEL.sub("", _unmarked(piece))):
-            yield text
-
-
-def _is_readable(text: str) -> bool:
-    try:
-        read_sentence(text)
-    except QraqError:
-        return False
-    return True
-
-
-def _is_title(line: str, labels_follow: bool) -> bool:
-    """Whether a line above the story may be skipped. One that could be a mistyped sentence may not."""
-    if _OPENING_LABEL.match(line) and not re.match(r"story ?:", line, re.IGNORECASE):
-        return False
-    if any(map(_is_readable, _sentences(line))):
-        return False
-    return labels_follow or line.lower().startswith(("title:", "story:")) or not _LIKE_A_SENTENCE.search(line)
-
-
-def _values(text: str, place: str) -> Iterator[tuple[str, str]]:
+def _stated(text: str, place: str) -> Iterator[Stated]:
     for part in filter(None, map(str.strip, _NEXT_VALUE.split(text))):
         if not (match := _VALUE.fullmatch(part)):
-            raise QraqError(f'{place}: "{part}" cannot be read: expected "$v = Ada" or "answer = kitchen".')
-        yield match[1], match[2]
+            wanted = '"$v = Ada", "answer = kitchen" or, for a cost, "$v = 5"'
+            raise QraqError(f'{place}: "{part}" cannot be read: expected {wanted}.')
+        yield Stated(match[1], match[2].strip(), place)
 
 
-def _cleaned(lines: Iterable[tuple[int, str]], source: str) -> list[tuple[str, str]]:
-    kept: list[tuple[str, str]] = []
-    for number, raw in lines:
-        if len(raw) > _MAX_LINE:
-            raise QraqError(f"{source}:{number}: the line is past the limit of {_MAX_LINE:,} characters.")
-        if len(kept) > 2 * MAX_SENTENCES:
-            raise QraqError(f"{source}:{number}: the story is past the limit of {MAX_SENTENCES} sentences.")
-        if not raw.lstrip().startswith(("#", "```")) and re.search(
-            r"[^\W_]", line := _unmarked(_DECORATION.sub("", tidy(raw)))
-        ):
-            kept.append((f"{source}:{number}", line))
-    return kept
+def _answer(text: str) -> str:
+    if re.fullmatch(r"can(?:not|'t| not) tell", text, re.IGNORECASE):
+        return CANNOT_TELL
+    return re.sub(r"(?i)^(?:in|at|on) (?=the )", "", text)
 
 
-def read_story(lines: Iterable[tuple[int, str]], source: str) -> Problem:
-    cleaned = _cleaned(lines, source)
-    labels_follow = any(re.match(r"C ?1\b", line, re.IGNORECASE) for _, line in cleaned)
-    texts: list[str] = []
-    places: list[str] = []
-    values: list[tuple[str, str]] = []
-    costs: list[tuple[str, str, str]] = []
-    truth_place = section = ""
-    for place, line in cleaned:
-        story, *rest = ["", section, line] if section and _VALUE.match(line) else _SECTION.split(line)
-        if texts or not _is_title(story, labels_follow):
-            texts += _sentences(story)
-            places += [place] * (len(texts) - len(places))
-        for section, text in zip(rest[::2], rest[1::2], strict=True):
-            if section.lower().startswith("cost"):
-                costs += [(name, value, place) for name, value in _values(text, place)]
-            else:
-                truth_place = truth_place or place
-                values += _values(text, place)
-        if len(texts) > MAX_SENTENCES + 1:
-            break
-    if not texts:
-        raise QraqError(
-            f'{source}: holds no story. One begins with a sentence such as "Ada is in the kitchen."'
+def _is_question(text: str) -> bool:
+    return (parsed := try_parse(text)) is not None and parsed.acts[0].verb in QUESTIONS
+
+
+def read_story(lines: Lines, source: str) -> Problem:
+    story: list[Line] = []
+    truth: list[Stated] = []
+    costs: list[Stated] = []
+    section, has_asked = "", False
+    for place, line in cleaned(lines, source):
+        if has_asked and _CAPTION.match(line):
+            continue
+        line = _ANSWER.sub("GT. answer = ", line).removesuffix("GT. answer = ")
+        text, *rest = ["", section, line] if section and _VALUE.match(line) else _SECTION.split(line)
+        story += [Line(place, text.strip())] if text.strip() else []
+        has_asked = (
+            has_asked or (bool(re.search(r"(?i)\?|\bwhere\b", text)) and len(story) > 1) or "? " in line
         )
-    answers = tuple(value for name, value in values if name.lower() == "answer")
-    truth_values = [(name, value) for name, value in values if name.lower() != "answer"]
-    return read_problem(texts, truth_values, [*places, truth_place or places[-1]], "", answers, costs)
+        for section, said in zip(rest[::2], rest[1::2], strict=True):
+            (costs if section.lower().startswith("cost") else truth).extend(_stated(said, place))
+    sentences = sentences_of(story)
+    if not sentences:
+        raise QraqError(f'{source}: holds no story. One begins with, say, "Ada is in the kitchen."')
+    asked = next((at for at, each in enumerate(sentences[:-1]) if _is_question(each.text)), None)
+    if asked and not any(try_parse(each.text) for each in sentences[asked + 1 :]):
+        place, text = sentences[asked + 1]
+        raise QraqError(
+            f'{place}: "{text}" follows the question, which ends a story; start a comment with "#".'
+        )
+    places, texts = map(list, zip(*sentences, strict=True))
+    places.append(truth[0].place if truth else places[-1])
+    answers = tuple(_answer(each.value) for each in truth if each.variable.lower() == "answer")
+    values = [each for each in truth if each.variable.lower() != "answer"]
+    return read_problem(texts, places, values, costs, answers)
 
 
 def read_any(path: Path) -> Iterator[Problem]:
-    """The problems of a problem file, or the one problem of a story file."""
+    """The problems of a problem file or a bAbI file, or the one problem of a story file."""
     lines = read_lines(path)
-    first = list(islice(lines, 1))
-    if path.suffix.lower() == ".jsonl" or any(line.lstrip().startswith("{") for _, line in first):
-        yield from read_problem_lines(chain(first, lines), path)
+    opening: list[tuple[int, str]] = []
+    for line in lines:
+        opening.append(line)
+        if ("?" in line[1] and not line[1].startswith("#")) or len(opening) > 2 * MAX_SENTENCES:
+            break
+    first, every = opening[0][1].strip() if opening else "", chain(opening, lines)
+    if first == "{" or re.match(r"\[\s*(?:[{\]]|$)", first):
+        yield from read_json(every, path)
+    elif first.startswith("{") or ".jsonl" in path.name.lower().removesuffix(".gz")[-6:]:
+        if not opening:
+            raise QraqError(f"{path}: holds no problems.")
+        yield from read_problem_lines(every, path)
+    elif opening and is_answered_question(opening[-1][1]):
+        yield from read_babi(every, path)
     else:
-        yield read_story(chain(first, lines), str(path))
+        yield read_story(every, str(path))

@@ -5,6 +5,7 @@ from itertools import count, islice
 
 from qraq.story.problem import Problem
 from qraq.story.sentences import is_variable
+from qraq.story.slips import refuse_slips
 from qraq.story.wordings import CONTEXT_KINDS, Kind
 
 
@@ -36,6 +37,7 @@ def cast_of(problem: Problem) -> Cast:
             raise problem.error(-2, f"only the question mentions {problem.question.who}.")
     stand_ins = (name for n in count(1) if (name := f"Stranger{n}") not in named)
     strangers = list(islice(stand_ins, max(0, len(placed) - len(named))))
+    refuse_slips(problem, [name for name in named if name not in placed], unplaced_objects)
     return Cast(named, strangers, objects, unplaced_people, unplaced_objects, checks)
 
 

@@ -2,7 +2,7 @@
 
 
 def wordings() -> None:
-    """List the sentences that can be read."""
+    """List the wordings in which the simulator writes. Stories may use plain English too."""
     from qraq.story.wordings import WORDINGS
 
     for kind, template in WORDINGS[1:]:

@@ -1,0 +1,1 @@
+"""Reading English exactly or not at all: words are tagged, parsed, and then told as plain sentences."""

@@ -1,0 +1,192 @@
+"""The words that the grammar is made of, by tag, and the words that change nothing or are never read."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+
+def listed(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# A verb is its base form, then after slashes its past forms if they are irregular.
+_VERBS = {
+    "go": """go/went/gone walk run/ran move travel/travelled/traveled journey head hurry return come/came rush
+        dash wander stroll step climb sneak/sneaked/snuck creep/crept slip crawl race sprint jog march
+        stride/strode drive/drove/driven ride/rode/ridden cycle bike fly/flew/flown swim/swam/swum sail skip
+        hop jump leap/leapt/leaped dart bolt flee/fled escape retreat retire proceed continue venture trek
+        hike stumble stagger limp tiptoe trudge amble saunter storm burst/burst barge pop nip drift descend
+        ascend relocate cross get/got/gotten pass speed/sped zoom scurry scamper trot gallop hasten scramble
+        shuffle waddle withdraw/withdrew/withdrawn duck disappear vanish commute teleport skate stomp plod
+        slink/slunk scoot hustle bound charge dive/dived/dove wade roam strut pad clamber""",
+    "go_in": "go/went/gone come/came step get/got/gotten sneak/sneaked/snuck",
+    "set_off": "leave/left head set/set depart make/made",
+    "enter": "enter reenter re-enter reach visit",
+    "arrive": "arrive land",
+    "end": "end wind/wound turn show/showed/shown",
+    "exit": "exit",
+    "leave": "leave/left",
+    "follow": "follow",
+    "join": "join",
+    "make": "make/made find/found",
+    "carry": "carry take/took/taken bring/brought drag haul lug",
+    "take": """take/took/taken grab get/got/gotten fetch collect snatch seize lift retrieve pocket
+        steal/stole/stolen gather grasp acquire obtain nab buy/bought purchase borrow""",
+    "pick": "pick scoop snatch lift gather take/took/taken",
+    "see": "see/saw/seen find/found spot notice",
+    "receive": "receive accept",
+    "drop": "drop discard release abandon ditch dump deposit",
+    "put": "put/put set/set lay/laid place hide/hid/hidden store stash forget/forgot/forgotten",
+    "let": "let/let",
+    "give": "give/gave/given hand pass lend/lent toss return sell/sold slip",
+    "have": "hold/held carry keep/kept",
+    "swap": "swap switch",
+    "change": "trade change exchange",
+    "stay": "stay remain wait stand/stood sit/sat",
+    "lie": "lie/lay rest",
+    "start": "start begin/began",
+    "contain": "contain",
+    "mean": "mean/meant",
+}
+
+_OTHERS = {
+    "and": "and & but while whereas so",
+    "so": "so",
+    "be": "is are am was were 's 're 'm",
+    "been": "been",
+    "auxiliary": "has have had 's 've",
+    "have": "has have had",
+    "got": "got",
+    "do": "does do did will",
+    "did": "did",
+    "posture": """standing sitting waiting hiding staying playing working sleeping reading cooking studying
+        eating relaxing resting located seated asleep""",
+    "located": "located",
+    "lie": "lying",
+    "holding": "holding carrying wearing clutching",
+    "left": "left",
+    "seeing": "seeing",
+    "done": "done",
+    "hold": "hold",
+    "known": "known",
+    "called": "called named",
+    "stands": "stands",
+    "another": "another",
+    "name_word": "name",
+    "places": "places place rooms positions spots locations seats",
+    "room_word": "room place location",
+    "way": "way",
+    "determiner": "the a an some his her their my our your",
+    "possessive": "'s '",
+    "pronoun": "he she him her they them",
+    "it": "it them",
+    "we": "we",
+    "someone": "someone somebody",
+    "something": "something",
+    "there": "there",
+    "where": "where",
+    "which": "which what",
+    "who": "who",
+    "when": "after",
+    "in": "in at on inside",
+    "to": "to into onto inside",
+    "onto": "onto",
+    "from": "from off",
+    "for": "for",
+    "with": "with",
+    "by": "by",
+    "of": "of",
+    "as": "as",
+    "out": "out",
+    "off": "off",
+    "up": "up",
+    "down": "down",
+    "behind": "behind",
+    "particle": "back over up down out off away across along through round around on in inside straight right",
+    "direction": "home upstairs downstairs outside outdoors",
+    "nobiliary": "van von de da di del der den du la le al el bin ibn",
+}
+
+TITLES = listed("mr mrs ms mx dr prof st sr jr capt sgt lt col rev")  # these may end in a full stop
+
+# Words and phrases that change nothing, wherever they stand.
+ASIDES = listed(
+    """then later next afterwards afterward subsequently finally lastly eventually meanwhile again too also
+    now currently presently today soon shortly suddenly immediately instantly promptly just already still both
+    all together however actually really simply likewise similarly additionally secondly thirdly ultimately
+    quickly slowly quietly silently carefully happily sadly angrily calmly gently softly swiftly rapidly
+    hurriedly hastily briskly eagerly nervously anxiously reluctantly secretly stealthily cautiously directly
+    casually cheerfully excitedly proudly politely kindly loudly noisily lazily sleepily wearily boldly
+    bravely accidentally carelessly clumsily deliberately gladly gratefully neatly safely sneakily gracefully
+    unexpectedly abruptly curiously patiently merrily leisurely frantically discreetly exactly"""
+)
+_AMOUNT = r"(?:an?|a few|a couple of|some|several|\d+|one|two|three|four|five|ten|twenty|half an)"
+_SPAN = r"(?:second|moment|minute|hour|day|week|while|bit|little|little while|short while|time)s?"
+_MEAL = r"(?:breakfast|lunch|dinner|supper|tea|school|work|class)"
+_DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+
+# Phrases by what they say of time. Those under ``aside`` say only that the story goes on.
+PHRASES = {
+    "next_day": r"(?:on )?(?:the next|next|the following) (?:day|morning)",
+    "aside": rf"""after (?:all )?(?:that|this)|after (?:{_AMOUNT} {_SPAN}|{_MEAL}|which)|later on
+        |(?:{_AMOUNT} )?{_SPAN} later|later that day|(?:soon|shortly|right|just) after(?: that| this|(?= ,))
+        |right (?:now|away)|(?:at|in|by) the (?:very )?end(?: of the (?:story|day))?|at last|as well|at once
+        |once (?:more|again|upon a time)|once(?= there)|one day|at the same time|in the meantime|at present
+        |at (?:the|this) moment|at this point|by now|all of a sudden|of course|in a (?:hurry|rush)|on foot
+        |with each other|along(?= with)|by (?:bus|car|train|bike|bicycle|taxi|boat|plane|mistake|accident)
+        |all the way|(?:both|all) of(?= them)""",
+    "opening": r"""at first|first(?: of all|ly)?|initially|originally|to (?:begin|start)(?: with|(?= ,))
+        |(?:at|in) the (?:very )?(?:start|beginning|outset)(?: of the (?:story|day))?""",
+    "past": rf"yesterday(?: morning| afternoon| evening)?|last (?:night|week)|this morning|on {_DAY}",
+    "morning": r"(?:in the|that|one) morning|at (?:dawn|sunrise|breakfast)",
+    "noon": r"at (?:noon|midday|lunchtime|lunch)",
+    "afternoon": r"(?:in the|that|this|one) afternoon",
+    "evening": r"(?:in the|that|this|one) evening|at (?:dusk|sunset|dinnertime|dinner)",
+    "night": r"(?:at|that|one) night|tonight|at (?:midnight|bedtime)",
+}
+TIMES_OF_DAY = ("morning", "noon", "afternoon", "evening", "night")
+
+# Words that are never read, by what to tell the writer.
+REFUSED = {
+    "says what is not so": """not no never neither nor nobody nothing nowhere none noone no-one cannot without
+        except almost nearly hardly scarcely barely instead rather isnt wasnt doesnt didnt hasnt wont""",
+    "leaves it in doubt": """maybe perhaps possibly probably apparently supposedly allegedly presumably
+        seemingly reportedly likely unlikely hopefully perchance either or might could would should must shall
+        ought if unless whether suppose supposing assume assuming imagine pretend seems seem seemed thinks
+        believes says said wants wanted tries tried sometimes usually often always somewhere anywhere toward
+        towards tomorrow""",
+    "tells events out of order": "before beforehand earlier previously formerly ago until till since when prior",
+    "does not say who or which": """everyone everybody everything anyone anybody anything else elsewhere other
+        others same each every any whoever whatever us ours theirs hers mine yours its this that these those
+        himself herself themselves itself myself whom whose""",
+}
+
+
+def _forms(verb: str) -> Iterator[tuple[str, str]]:
+    """Each form of a verb, and whether it is the base, ends in -ing, or is some other."""
+    base, *past = verb.split("/")
+    stem = base + base[-1] if re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]|forget|begin", base) else base
+    softened = re.sub(r"(?<=[^aeiou])y$", "i", base)
+    yield base, "base"
+    yield softened + ("es" if re.search(r"(?:[ioxs]|[sc]h)$", softened) else "s"), "other"
+    for form in past or [(stem if softened == base else softened).removesuffix("e") + "ed"]:
+        yield form, "other"
+    yield re.sub(r"(?<=[^eo])e$", "", stem) + "ing", "ing"
+
+
+def _index() -> tuple[dict[str, frozenset[str]], ...]:
+    tables: dict[str, dict[str, set[str]]] = {
+        key: defaultdict(set) for key in ("base", "other", "ing", "rest")
+    }
+    for tag, verbs in _VERBS.items():
+        for verb in verbs.split():
+            for word, form in _forms(verb):
+                tables[form][word].add(tag)
+    for tag, words in _OTHERS.items():
+        for word in words.split():
+            tables["rest"][word].add(tag)
+    return tuple({word: frozenset(tags) for word, tags in table.items()} for table in tables.values())
+
+
+BASE_VERBS, INFLECTED_VERBS, GERUNDS, FUNCTION_WORDS = _index()
+WHY_REFUSED = {word: why for why, words in REFUSED.items() for word in words.split()}

@@ -1,0 +1,310 @@
+"""Telling parsed sentences as plain ones, in order. What a reader could take in two ways is refused."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from qraq.errors import QraqError
+from qraq.story.english import everyday, lexicon
+from qraq.story.english.parsing import Act, Parse, Phrase
+from qraq.story.english.references import References
+from qraq.story.english.roles import STATEMENTS, Roles, head_of
+from qraq.story.sentences import Sentence, is_variable, with_article
+from qraq.story.spelling import Spellings, key_of
+from qraq.story.wordings import CONTEXT_KINDS, PLAIN, Kind
+
+
+class Told(NamedTuple):
+    sentences: list[Sentence]
+    text: str  # as it was written, with a variable for each "someone" and "something"
+
+
+def _one(words: Sequence[str], what: str) -> str:
+    if len(words) != 1:
+        raise QraqError(f"it must be about one {what}")
+    return words[0]
+
+
+class Narration:
+    """Each verb of the grammar has a method of its name, which says what the act comes to."""
+
+    def __init__(self, parses: Sequence[Parse], spellings: Spellings) -> None:
+        self.roles = Roles(parses)
+        self.known = References(self.roles, spellings)
+        self.story: list[Sentence] = []
+        self.begun = False  # whether there has been an event
+        self.definitions: dict[str, str] = {}
+        self.delivered: dict[
+            str, str
+        ] = {}  # objects taken to a room, and by whom: they may have been left there
+        self.time_of_day = 0
+        self.left = ""  # a room that was left, until the next act says for where
+        self.opening = False  # whether this sentence says that it is about the start
+
+    def tell(self, parse: Parse) -> Told:
+        """Raises a ``QraqError`` that gives the reason alone."""
+        start, self.left = len(self.story), ""
+        self.known.begin_sentence()
+        self._keep_time(parse)
+        for index, act in enumerate(parse.acts):
+            if self.left and (act.verb != "go" or act.origin or act.who != parse.acts[index - 1].who):
+                break
+            is_listed = (
+                len(parse.acts) > 1 or len(act.who) > 1 or (bool(act.other) and act.verb in ("go", "be"))
+            )
+            for phrase in (*act.who, *act.other):
+                if phrase.kind == "name":
+                    self.roles.check_name(phrase, is_listed)
+            getattr(self, f"_{act.verb}")(act)
+            self.opening = False
+        if self.left:
+            raise QraqError(
+                f"it says that someone leaves the {self.left}, which is a room, but not for where"
+            )
+        text = parse.text
+        for phrase, variable in sorted(self.known.variables_at.items(), key=lambda pair: -pair[0].start):
+            text = text[: phrase.start] + variable + text[phrase.end :]
+        return Told(self.story[start:], text)
+
+    def _keep_time(self, parse: Parse) -> None:
+        self.opening = "opening" in parse.times
+        for time in parse.times:
+            hour = lexicon.TIMES_OF_DAY.index(time) if time in lexicon.TIMES_OF_DAY else self.time_of_day
+            is_early = time == "opening" and self.begun and parse.acts[0].verb not in STATEMENTS
+            if is_early or hour < self.time_of_day or (time == "past" and self.story):
+                raise QraqError("it may tell events out of order")
+            self.time_of_day = 0 if time == "next_day" else hour
+
+    def _say(
+        self, kind: Kind, who: str = "", what: str = "", origin: str = "", room: str = "", name: str = ""
+    ) -> None:
+        self.story.append(Sentence(PLAIN[kind], who, what, origin, room, name))
+        self.begun |= kind not in (*CONTEXT_KINDS, Kind.HOLD)
+        holders = self.known.holders
+        if self.known.vague and any(map(is_variable, (who, name))):
+            raise QraqError(f"a hidden person may or may not be {self.known.vague[0]}; give them a name")
+        if kind in (Kind.GO, Kind.MOVE, Kind.SWAP):
+            for thing, carrier in self.delivered.items():
+                if carrier in (who, name) or any(map(is_variable, (carrier, who, name))):
+                    self.delivered = {}
+                    raise QraqError(
+                        f"{carrier} may have left the {thing} behind; say who has or drops it first"
+                    )
+        elif kind == Kind.PLACE_OBJECT:
+            holders.setdefault(what, "")
+        elif what:
+            self.delivered.pop(what, None)
+            if is_variable(what):
+                holders.update(
+                    {thing: None for thing, by in holders.items() if bool(by) != (kind == Kind.PICK_UP)}
+                )
+            holders[what] = "" if kind == Kind.DROP else name or who
+
+    def _subject(self, act: Act) -> list[str]:
+        """The people who do an event."""
+        if act.who[0].kind != "relative":
+            return self.known.persons(act.who)
+        if not (last := self.story[-1]).name or last.kind == Kind.ALIAS:
+            raise QraqError('"who" must follow the person who is given something')
+        return [last.name]
+
+    def _room(self, phrases: tuple[Phrase, ...], people: list[str], arrives: bool = False) -> str:
+        if not phrases:
+            return ""
+        if phrases[0].kind != "there":
+            return self.known.room(phrases[0], people[0] if len(people) == 1 else "")
+        return self._there(people, arrives)
+
+    def _there(self, people: list[str], arrives: bool = False) -> str:
+        """The room of the sentence before. Nobody goes to the one that they were just said to be in."""
+        last = self.story[-1] if self.story else Sentence(0)
+        rooms = [last.room] if last.room and not last.origin else list(self.known.rooms)
+        if len(rooms) != 1 or (arrives and last.who in people):
+            raise QraqError("it does not say which room")
+        return rooms[0]
+
+    def _is_person(self, phrase: Phrase) -> bool:
+        is_plural = phrase.text.lower() in ("they", "them")
+        if is_plural and any(thing.endswith("s") for thing in self.known.last_things):
+            if len(self.known.people) > 1:
+                raise QraqError(f'"{phrase.text}" could mean people or objects; say which')
+            return False
+        if phrase.text.lower() == "them" and len(self.known.last_things) > 1:
+            return False
+        return self.roles.is_person(phrase)
+
+    def _be(self, act: Act, lying: bool = False) -> None:
+        met = self.known.people.keys() | self.known.things.keys() if self.opening and self.begun else set()
+        people = self.known.persons(filter(self._is_person, act.who))
+        if act.other and (not people or not all(map(self._is_person, act.other))):
+            raise QraqError('"with" an object may mean holding it or beside it')
+        people += self.known.persons(act.other, people)
+        things = self.known.objects([phrase for phrase in act.who if not self._is_person(phrase)])
+        if self.begun and any(
+            phrase.kind == "someone" and not any(self.known.variables_at[phrase] in s for s in self.story)
+            for phrase in (*act.who, *act.other)
+        ):
+            raise QraqError('"someone" can only be placed before the first event; say where they go instead')
+        room = self._room(act.room, people)
+        if met.intersection((*people, *things)):
+            raise QraqError("it tells of the start after events have begun")
+        for person in people:
+            self._say(Kind.PLACE_PERSON, person, room=room)
+        for thing in things:
+            if is_variable(thing):
+                raise QraqError("only a named object can be placed")
+            if lying and self.known.holders.get(thing, "") != "":
+                raise QraqError(f"someone may be holding the {thing}; say who drops it")
+            self._say(Kind.PLACE_OBJECT, what=thing, room=room)
+        self.known.actors = []
+
+    def _start_in(self, act: Act) -> None:
+        self.opening = True
+        self._be(act)
+
+    def _lie(self, act: Act) -> None:
+        self._be(act, lying=True)
+
+    def _alias(self, act: Act) -> None:
+        variable, name = sorted((*act.who[:1], *act.other), key=lambda phrase: phrase.kind != "variable")
+        if len(act.who) > 1 or (variable.kind, name.kind) != ("variable", "name"):
+            raise QraqError("it is outside the grammar")
+        alias, person = self.known.persons([variable, name])
+        del self.known.people[alias]
+        self.definitions[alias] = person
+        self._say(Kind.ALIAS, alias, name=person)
+
+    def _go(self, act: Act) -> None:
+        people = self._subject(act)
+        company = [phrase for phrase in act.other if self._is_person(phrase)]
+        cargo = [phrase for phrase in act.other if phrase not in company]
+        if cargo:
+            self._bring(_one(people, "person"), cargo)
+        people = people + self.known.persons(company, people)
+        origin, self.left = self.left or self._room(act.origin, people), ""
+        room = self._room(act.room, people, arrives=True)
+        if len(people) > 1 and not origin:
+            self._require_distinct(people)
+        for person in people:
+            self._say(Kind.MOVE if origin else Kind.GO, person, origin=origin, room=room)
+        self.known.actors = people
+
+    def _require_distinct(self, people: list[str]) -> None:
+        """Two moves cannot say that their movers differ, unless both leave one room."""
+        if any(is_variable(self.definitions.get(person, person)) for person in people):
+            raise QraqError("a hidden person can only go with others from a room that is named")
+
+    def _bring(self, person: str, phrases: list[Phrase]) -> list[str]:
+        """Have a person hold what they are about to move with."""
+        things = self.known.objects(phrases, person, held=True)
+        for thing in things:
+            holder = self.known.holders.get(thing, None if is_variable(thing) else "unmentioned")
+            if holder is None:
+                raise QraqError(f"it does not say whether {person} already holds {with_article(thing)}")
+            self.delivered.pop(thing, None)
+            if holder != person:
+                self._say(Kind.HOLD if holder else Kind.PICK_UP, person, thing)
+        return things
+
+    def _carry(self, act: Act) -> None:
+        first, key = act.other[0], key_of(act.other[0].text)
+        if first.text.lower() in everyday.TRANSPORT and not self.roles.is_object(key):
+            return self._go(act._replace(other=act.other[1:]))
+        if (
+            first.kind == "variable"
+            and key not in self.roles.handled | self.roles.actors | self.roles.located
+        ):
+            raise QraqError(f"{first.text} could be a person or an object")
+        cargo = [phrase for phrase in act.other if not self._is_person(phrase)]
+        self._go(act)
+        if cargo:
+            self.delivered |= dict.fromkeys(self.known.objects(cargo), self._subject(act)[0])
+
+    def _follow(self, act: Act) -> None:
+        leaders = self.known.actors
+        people = self._subject(act)
+        leaders = self.known.persons(act.other, people) or leaders
+        if not act.room and (not leaders or self.story[-1:] == [] or self.story[-1].who not in leaders):
+            raise QraqError("it does not say to which room")
+        self._require_distinct(people + leaders)
+        room = self._room(act.room, people) or self.story[-1].room or self._there(people)
+        if act.room:
+            for leader in leaders if act.other else []:
+                self._say(Kind.PLACE_PERSON, leader, room=room)
+        origin = self._room(act.origin, people)
+        for person in people:
+            self._say(Kind.MOVE if origin else Kind.GO, person, origin=origin, room=room)
+        self.known.actors = []
+
+    def _depart(self, act: Act) -> None:
+        self.left = self._room(act.origin, self._subject(act))
+
+    def _leave(self, act: Act) -> None:
+        """To leave an object is to drop it, and to leave anything else is to go from it."""
+        first = act.what[0]
+        if first.kind == "it" and self.known.rooms and self.story[-1].room:
+            raise QraqError('"it" could mean an object or the room')
+        key = key_of(first.text)
+        if first.kind != "noun" or (self.roles.is_object(key) and key not in self.roles.rooms):
+            return self._drop(act)
+        if len(act.what) > 1 or (key not in self.roles.rooms and act.what[0].determiner != "the"):
+            return self._drop(act)
+        self._depart(act._replace(origin=act.what))
+
+    def _handle(self, kind: Kind, act: Act) -> None:
+        person = _one(self._subject(act), "person")
+        other = _one(self.known.persons(act.other, [person]), "person") if act.other else ""
+        who, name = (other, person) if act.verb == "receive" else (person, other)
+        for phrase in act.what:
+            if phrase.kind == "noun" and key_of(phrase.text) in self.roles.actors:
+                self.roles.is_person(phrase)
+        for thing in self.known.objects(act.what, who, held=kind != Kind.PICK_UP):
+            self._say(kind, who, thing, name=name)
+        self.known.actors = [] if other else [person]
+        if act.site and (site := act.site[0]).kind != "there":
+            is_room = key_of(site.text) in self.roles.rooms or site.kind != "noun"
+            if is_room or site.text.lower() not in everyday.FURNITURE:
+                if not is_room and head_of(site.text) not in everyday.PLACES - everyday.FURNITURE:
+                    raise QraqError(f"the {site.text} is not known to be a room")
+                self._say(Kind.PLACE_PERSON, person, room=self._room(act.site, [person]))
+            elif self.roles.is_object(key_of(site.text)):
+                raise QraqError(f"one object cannot be put on another, such as the {site.text}")
+
+    def _take(self, act: Act) -> None:
+        if act.site and act.site[0].kind == "noun" and self.roles.is_person(act.site[0]):
+            return self._receive(act._replace(verb="receive", other=act.site, site=()))
+        self._handle(Kind.PICK_UP, act)
+
+    def _drop(self, act: Act) -> None:
+        self._handle(Kind.DROP, act)
+
+    def _have(self, act: Act) -> None:
+        self._handle(Kind.HOLD, act)
+
+    def _give(self, act: Act) -> None:
+        self._handle(Kind.GIVE, act)
+
+    _receive = _give
+
+    def _swap(self, act: Act) -> None:
+        people = self._subject(act)
+        pair = people + self.known.persons(act.other, people)
+        if len(pair) != 2:
+            raise QraqError("a swap takes two people")
+        self._say(Kind.SWAP, pair[0], name=pair[1])
+        self.known.actors = pair
+
+    def _ask(self, act: Act) -> None:
+        if self._is_person(act.who[0]):
+            self._say(Kind.ASK_PERSON, _one(self.known.persons(act.who), "person"))
+        else:
+            self._say(Kind.ASK_OBJECT, what=_one(self.known.objects(act.who), "object"))
+        if any(map(is_variable, self.story[-1].mentions)):
+            raise QraqError("the question must be about someone or something that is named")
+
+    def _ask_gone(self, act: Act) -> None:
+        """Where someone went is where they are, if they moved just once."""
+        self._ask(act)
+        who, moves = self.story[-1].who, (Kind.GO, Kind.MOVE, Kind.SWAP)
+        movers = [word for s in self.story if s.kind in moves for word in (s.who, s.name)]
+        if not who or movers.count(who) != 1 or any(map(is_variable, movers)):
+            raise QraqError("it may be about any of several moves")

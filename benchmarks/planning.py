@@ -40,9 +40,10 @@ def worst_case() -> None:
     costs, started = np.ones(MAX_VARIABLES, np.int64), time.perf_counter()
     readings.relevance(values[:, 0].copy())
     total = fill_totals(values, readings.answers, MAX_VARIABLES, costs, workspace(), costs.copy())
+    result = "past the budget" if total == OVER_BUDGET else "planned"
     print(
         f"{MAX_READINGS:,} random readings of {MAX_VARIABLES} variables: "
-        f"{'past the budget' if total == OVER_BUDGET else 'planned'} in {time.perf_counter() - started:.1f} s, "
+        f"{result} in {time.perf_counter() - started:.1f} s, "
         f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB for this whole process"
     )
 

@@ -33,7 +33,7 @@ def test_it_plays_the_problems_of_generate_by_the_same_rules():
         tokens, info = env.reset(seed=None if number else 7)
         episode, done = qraq.Episode(record), False
         while not done:
-            assert episode.prompt.endswith(env.render())
+            assert episode.game.problem.text(episode.replies) == env.render()
             read = [env.words[token].lower() for token in np.roll(tokens, -1, axis=0).flatten() if token]
             assert [w for w in read if w != "the"] == [
                 w.strip(".?") for w in env.render().lower().split() if w != "the"

@@ -35,3 +35,13 @@ def test_costs_are_shown_and_cannot_tell_is_an_answer(tmp_path):
 
 def test_the_bundled_agent_can_be_watched():
     assert "Played 1: 1 right" in qraq("play", LAMP, "--agent", "pretrained")
+
+
+def test_a_person_reads_their_own_words_and_a_network_says_that_it_did_not(tmp_path):
+    story = tmp_path / "story.txt"
+    story.write_text(
+        "Ada and Ben were in the hall. Someone hurried to the attic. Where is Ada?\nGT. $1 = Ben"
+    )
+    shown = qraq("play", story, typed="$1\nhall\n")
+    assert all(words in shown for words in ("Ada and Ben were", "Verdict: best", "efficiency 100%"))
+    assert "given plain forms" in qraq("play", story, "--agent", "pretrained")

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -59,3 +61,21 @@ def test_stored_runs_are_reported_with_the_columns_that_they_had(kind, columns):
     rows = rows_of("report", STORED, "--rows", kind)
     assert list(rows[0])[: 4 + len(columns)] == ["model", "data", "recipe", "variant", *columns]
     assert {row["model"] for row in rows} == {"impRL", "slotRL"}
+
+
+def test_no_report_loads_torch(tmp_path):
+    folder = STORED / "0.2.0" / "finished_memory"
+    commands = [
+        ["report", folder],
+        ["compare", folder, folder],
+        ["diagnose", folder],
+        ["plot", folder, "-o", "c.png"],
+    ]
+    program = f"""
+import sys, qraq.interactive.environment, qraq.interactive.terminal, qraq.reports.figures
+from qraq.cli.main import app
+for command in {[list(map(str, command)) for command in commands]}:
+    app(command, standalone_mode=False)
+assert "torch" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=tmp_path, capture_output=True)

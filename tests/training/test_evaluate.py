@@ -20,6 +20,14 @@ from tests.reports.fixtures import qraq as command
 
 MEMORY_RUN = STORED / "0.2.0" / "finished_memory"
 BEST, LAST = (MEMORY_RUN / "checkpoints" / f"{name}.ckpt" for name in ("best", "last"))
+ENGLISH = "Ada and Ben were in the hall. Someone hurried to the attic. Where is Ada?\nGT. $1 = Ben"
+BABI = """\
+1 Ada journeyed to the attic.
+2 Ben travelled to the hall.
+3 Where is Ada? \tattic\t1
+4 Ada went back to the study.
+5 Where is Ada? \tstudy\t4
+"""
 OTHER_WORDS = {
     "Ada": "Zoë",
     "Ben": "Ada",
@@ -96,6 +104,16 @@ def test_the_closing_table_says_what_an_older_network_cannot_do(tmp_path, capsys
         r"net\x1b",
     ):
         assert words in shown
+
+
+@pytest.mark.parametrize("text", [ENGLISH, BABI])
+def test_a_network_gets_plain_english_and_babi_in_plain_forms(text, tmp_path):
+    (file := tmp_path / "stories.txt").write_text(text)
+    metrics = evaluation(tmp_path / "net", "agent=pretrained", problems=file)
+    assert metrics["reworded"] == metrics["problems"] == text.count("?")
+    evaluation(tmp_path / "random", "agent=random", problems=file)
+    assert rows_of("compare", tmp_path / "net", tmp_path / "random")
+    assert f"over {text.count('?')} episodes" in command("diagnose", tmp_path / "net")
 
 
 def test_the_bundled_agent_plays_well_in_other_words(tmp_path):

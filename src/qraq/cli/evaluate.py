@@ -1,5 +1,6 @@
 """``python evaluate.py`` and ``qraq-evaluate``."""
 
+import gc
 from typing import Any
 
 from qraq.cli.launch import launch
@@ -12,6 +13,7 @@ def _job(config: dict[str, Any]) -> float:
     from qraq.reports.closing_table import print_results
     from qraq.training.evaluate import assess
 
+    gc.freeze()  # or each batch of problems has the collector walk all of torch's objects again
     metrics = assess(config)
     print_results(metrics, config["run_dir"])
     return float(metrics["trajectory_completeness"])

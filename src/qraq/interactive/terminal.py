@@ -27,16 +27,15 @@ def person(episode: SingleEpisode) -> Iterator[tuple[str, str]]:
     raise EOFError
 
 
-def trained_agent(checkpoint: str, trust: Sequence[str] = ()) -> Mover:
+def trained_agent(checkpoint: str, trust: Sequence[str] = (), from_file: bool = True) -> Mover:
     from qraq.training.contestants import TrainedNetwork
 
     network = TrainedNetwork(PRETRAINED if checkpoint == "pretrained" else Path(checkpoint), trust)
 
     def moves(episode: SingleEpisode) -> Iterator[tuple[str, str]]:
         said = network.findings()["notes"]
-        (played,) = network.play(
-            [list(map(Solution, network.prepare([episode.game.problem], from_file=True)))]
-        )
+        (problem,) = network.prepare([episode.game.problem], from_file)
+        (played,) = network.play([[Solution(problem)]])
         print("".join(f"{note}\n" for note in network.findings()["notes"] if note not in said), end="")
         for move in (*(("query", name) for name in played.queries), ("answer", str(played.answered))):
             print(printable(f"> {move[1]}"))

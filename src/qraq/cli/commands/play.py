@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from qraq.cli.options import Data, Fields, read_fields
+from qraq.errors import require
 
 
 def play(
@@ -32,9 +33,11 @@ def play(
     from qraq.simulator.stream import ProblemStream
     from qraq.story.typed import read_any
 
+    is_plain = (data, seed, fields or None) == ("alias", None, None)
+    require(file is None or is_plain, str(file), "is played as it is, with no --data, --seed or --set.")
     if file is None:
         stream = ProblemStream(
             load_spec(data, **read_fields(fields)), seed=secrets.randbits(32) if seed is None else seed
         )
     chosen = islice(read_any(file), count) if file else problems(stream, count or 5)
-    play_all(map(Solution, chosen), trained_agent(agent, trust or []) if agent else person)
+    play_all(map(Solution, chosen), trained_agent(agent, trust or [], file is not None) if agent else person)

@@ -52,7 +52,8 @@ def scores(folder, count=6, data="loc", **settings):
 
 def completion(content, finish_reason="stop"):
     choice = {"message": {"role": "assistant", "content": content}, "finish_reason": finish_reason}
-    return 200, {"choices": [choice], "usage": {"prompt_tokens": 10, "completion_tokens": 2}}
+    usage = {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12}
+    return 200, {"model": "small", "choices": [choice | {"index": 0}], "usage": usage}
 
 
 class _Handler(BaseHTTPRequestHandler):

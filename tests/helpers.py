@@ -8,7 +8,7 @@ import torch
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
-from qraq.agents.base import Plan
+from qraq.agents.plan import Plan
 from qraq.api import solution_of
 from qraq.episodes.batch import Batch
 from qraq.episodes.encoding import encode

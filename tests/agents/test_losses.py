@@ -3,8 +3,9 @@ from math import log
 import pytest
 import torch
 
-from qraq.agents.base import Plan, verdict_loss
+from qraq.agents.base import verdict_loss
 from qraq.agents.muon import orthogonalise
+from qraq.agents.plan import Plan
 from qraq.agents.supervised import Supervised, good_moves, query_loss
 from qraq.agents.value import ValueLearner, at_next_turn
 from qraq.episodes.loop import Decisions

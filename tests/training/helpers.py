@@ -26,7 +26,7 @@ class Counter(pl.Callback):
 
     def on_train_batch_start(self, trainer, agent, *_):
         self._fail(agent.step)
-        assert trainer.global_step == agent.step
+        assert trainer.global_step == agent.step or not agent.automatic_optimization
         self.counts["starts"] += 1
 
     def on_train_batch_end(self, *_):

@@ -67,6 +67,18 @@ def test_loggers_get_the_rate_in_use_each_validation_and_the_test(tmp_path):
     assert (events.count(b"val/return"), events.count(b"test/efficiency")) == (10, 1)
 
 
+def test_a_stock_checkpoint_callback_saves_beside_the_run_s_own(tmp_path):
+    every = "+callbacks.every={_target_:pytorch_lightning.callbacks.ModelCheckpoint,save_top_k:-1}"
+    train(small_run(tmp_path, every, "episodes=96", "logger=csv"))
+    assert len(list(tmp_path.glob("checkpoints/every/*.ckpt"))) == 3
+
+
+def test_a_state_that_could_not_be_loaded_is_refused_at_the_first_save(tmp_path, monkeypatch):
+    monkeypatch.setattr(Counter, "state_dict", lambda _: {"where": tmp_path})
+    with pytest.raises(QraqError, match=r"plain data, but one holds a pathlib"):
+        train(small_run(tmp_path, COUNTER))
+
+
 def test_the_profile_is_written(tmp_path):
     train(small_run(tmp_path, "debug=profile"))
     assert "run_training_batch" in (tmp_path / "fit-profile.txt").read_text()

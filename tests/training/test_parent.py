@@ -1,5 +1,7 @@
 """init_from."""
 
+import shutil
+
 import pytest
 import torch
 
@@ -9,6 +11,7 @@ from qraq.training.checkpoint import load_agent
 from qraq.training.parent import with_parent
 from qraq.training.train import train
 from tests.helpers import ROOT, opening, simulated, small_run
+from tests.training.helpers import COUNTER, Counter
 
 STORED = ROOT / "tests" / "stored" / "0.2.0"
 MEMORY, SLOT = (STORED / name / "checkpoints" / "best.ckpt" for name in ("finished_memory", "finished_slot"))
@@ -47,7 +50,12 @@ def test_labels_are_remembered_down_the_line(tmp_path):
         True,
         "val/return",
     )
-    assert train(child(third, second / "checkpoints" / "last.ckpt", "episodes=64"))["saw_labels"]
+    config = child(third, second / "checkpoints" / "last.ckpt", "episodes=64", "resume=true", COUNTER)
+    Counter.fail_at = 1
+    with pytest.raises(ZeroDivisionError):
+        train(config)
+    shutil.rmtree(second)  # resuming does not need it
+    assert train(config)["saw_labels"]
     assert load_agent(third / "checkpoints" / "best.ckpt")[0].saw_labels
 
 

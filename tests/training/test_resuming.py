@@ -14,7 +14,7 @@ import pytest
 from qraq.agents.serialization import read_checkpoint
 from qraq.training.train import train
 from tests.helpers import metrics_in, same_weights, small_run, weights_in
-from tests.training.helpers import curves
+from tests.training.helpers import COUNTER, Counter, curves
 
 JOB = ["episodes=4800", "validate_every=320", "reward.curriculum.max_share=0.4", "resume=true"]
 TIMED = ("train_seconds", "waiting_seconds")
@@ -74,6 +74,18 @@ def test_a_job_whose_every_process_is_signalled_ends_like_an_unbroken_one(varian
     assert untimed(whole) == untimed(broken)
     assert len(curves(broken)) == 15
     assert metrics_in(broken)["episodes"] == 4800 < metrics_in(broken)["decisions"]
+
+
+@pytest.mark.parametrize("model", ["slotRL", "impPPO"])
+def test_other_learners_resume_within_a_round(model, tmp_path, monkeypatch):
+    whole, broken = (small_run(tmp_path / name, f"model={model}", COUNTER, "resume=true") for name in "ab")
+    train(whole)
+    monkeypatch.setattr("qraq.training.callbacks.autosave.SAVE_EVERY_SECONDS", 0)
+    Counter.fail_at = 9
+    with pytest.raises(ZeroDivisionError):
+        train(broken)
+    train(broken)
+    assert same_weights(weights_in(tmp_path / "a"), weights_in(tmp_path / "b"))
 
 
 def test_a_failed_save_is_an_error_and_spares_the_earlier_checkpoint(tmp_path, capfd):

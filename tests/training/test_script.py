@@ -6,8 +6,9 @@ import pytest
 import pytorch_lightning as pl
 import torch
 
-from qraq.agents.base import Agent, Plan
+from qraq.agents.base import Agent
 from qraq.agents.muon import Muon
+from qraq.agents.plan import Plan
 from qraq.agents.policy_gradient import PolicyGradient
 from qraq.agents.supervised import Supervised
 from qraq.networks.memory import MemoryNetwork
@@ -54,6 +55,17 @@ def test_a_short_last_batch_is_not_compiled_for(monkeypatch):
     agent.plan = Plan(compile=True)
     pl.Trainer(**QUIET).fit(agent, data)
     assert (sizes, agent.row["episodes"]) == ([8, 8, 8], 30)
+
+
+def test_a_new_trainer_trains_an_agent_again_and_a_finished_checkpoint_stays_finished(tmp_path):
+    data = tiny(16)
+    agent = Supervised(MemoryNetwork(data.vocabulary))
+    for _ in range(2):
+        (trainer := pl.Trainer(**QUIET, max_epochs=-1)).fit(agent, data)
+        assert (trainer.global_step, agent.row["episodes"]) == (2, 16)
+    trainer.save_checkpoint(tmp_path / "x.ckpt")
+    (trainer := pl.Trainer(**QUIET, max_epochs=-1)).fit(agent, data, ckpt_path=tmp_path / "x.ckpt")
+    assert trainer.global_step == 2
 
 
 def test_validation_return_weighs_each_query_by_its_cost():

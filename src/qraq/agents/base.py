@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,9 +10,9 @@ import pytorch_lightning as pl
 import torch
 from torch import Tensor
 
-from qraq.agents.muon import Muon
+from qraq.agents.plan import Plan
 from qraq.agents.serialization import FORMAT_VERSION, read_checkpoint
-from qraq.agents.tally import Tally
+from qraq.agents.tally import Tally, headlines
 from qraq.building import Recorded, construct, instantiate
 from qraq.episodes.batch import Batch, Observation
 from qraq.episodes.evaluation import evaluate
@@ -24,34 +24,6 @@ from qraq.networks.base import MASKED, Network, Scores, log_softmax, mask
 from qraq.oracle.solution import Solution
 from qraq.simulator.stream import derive_seed
 from qraq.story.vocabulary import CANNOT_TELL, Vocabulary
-
-_FINAL_RATE = 0.01
-
-
-@dataclass(frozen=True)
-class Plan:
-    """How an agent is to be trained."""
-
-    optimizer: Callable[..., torch.optim.Optimizer] = Muon
-    config: dict[str, Any] | None = None  # the run's, for its checkpoints; a script's are self-described
-    seed: int = 0
-    lr_warm_up: float = 0.02
-    lr_decay: float = 0.6
-    pretrain: bool = False  # whether the network first learns from unlabelled sentences
-    fixed_shapes: bool = False
-    compile: bool = False
-    steps: int = 1  # the DataModule decides
-
-    def __post_init__(self) -> None:
-        for name in ("lr_warm_up", "lr_decay"):
-            require(0 <= getattr(self, name) <= 1, name, "must be from 0 to 1.")
-
-    def rate(self, step: int) -> float:
-        """A short rise, a plateau, then a fall to near zero. With no ``lr_decay``, a constant."""
-        if not self.lr_decay:
-            return 1.0
-        rise = (step + 1) / (self.lr_warm_up * self.steps or 1)
-        return min(rise, max((1 - step / self.steps) / self.lr_decay, _FINAL_RATE), 1.0)
 
 
 class Agent(Recorded, pl.LightningModule):
@@ -161,10 +133,12 @@ class Agent(Recorded, pl.LightningModule):
         self.data: Any = self.trainer.datamodule  # type: ignore[attr-defined]
         require(hasattr(self.data, "schedule"), "datamodule", "must be a qraq.training.data.QraqData.")
         if stage == "fit":
-            self.tally.start()
             self.plan = replace(self.plan, steps=self.data.schedule.steps)
             if self.plan.pretrain and not self.step:
                 self.network.pretrain(self.data.sentences())
+            if self.step and not self.trainer.global_step:  # a new Trainer begins a new schedule
+                self.step, self.tally = 0, Tally()
+            self.tally.start()
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         return self.plan.optimizer(self.parameters())
@@ -172,8 +146,8 @@ class Agent(Recorded, pl.LightningModule):
     def on_train_start(self) -> None:
         self._compiled = torch.compile(self.loss, mode="reduce-overhead") if self.plan.compile else None
         if self.device.type == "cuda":
-            torch.cuda.manual_seed(derive_seed("device", self.plan.seed, self.global_rank, self.step))
-        self._set_learning_rate()
+            torch.cuda.manual_seed(derive_seed("device", self.data.seed, self.global_rank, self.step))
+        self._look_ahead()
 
     def on_train_epoch_start(self) -> None:
         self.tally.wait()
@@ -181,7 +155,7 @@ class Agent(Recorded, pl.LightningModule):
     def on_train_batch_start(self, batch: Batch, index: int) -> None:
         """Everything that varies is a function of the step, so a resumed run needs no more than that."""
         self.tally.work()
-        torch.default_generator.manual_seed(derive_seed("step", self.plan.seed, self.global_rank, self.step))
+        torch.default_generator.manual_seed(derive_seed("step", self.data.seed, self.global_rank, self.step))
         self.progress.fill_(self.step / self.plan.steps)
 
     def training_step(self, batch: Batch, index: int) -> dict[str, Any]:
@@ -193,10 +167,11 @@ class Agent(Recorded, pl.LightningModule):
     def on_train_batch_end(self, outputs: Any, batch: Batch, index: int) -> None:
         self.tally.add({"loss": outputs["loss"], **outputs["figures"]})
         self.step += 1
-        self.trainer.should_stop |= self.step >= self.plan.steps
-        self._set_learning_rate()
+        self._look_ahead()
 
-    def _set_learning_rate(self) -> None:
+    def _look_ahead(self) -> None:
+        """Stop, or set the coming step's learning rate before any callback looks at it."""
+        self.trainer.should_stop |= self.step >= self.plan.steps
         for group in self.trainer.optimizers[0].param_groups:
             group["lr"] = self.plan.rate(self.step) * group.setdefault("initial_lr", group["lr"])
 
@@ -255,15 +230,6 @@ class Agent(Recorded, pl.LightningModule):
             "recipe": "script",
             "seed": self.data.seed,
         }
-
-
-def headlines(metrics: dict[str, Any], section: str = "test") -> dict[str, float]:
-    """A test's figures under the names that loggers get."""
-    names = (*METRICS, "efficiency", "mean_queries", "mean_cost")
-    figures = {f"{section}/{name}": metrics[name] for name in names if metrics.get(name) is not None}
-    for kind in ("verdicts", "endings"):
-        figures |= {f"{section}_{kind}/{name}": count for name, count in metrics.get(kind, {}).items()}
-    return figures
 
 
 def query_scores(scores: Scores) -> Tensor:

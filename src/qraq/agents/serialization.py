@@ -17,6 +17,10 @@ FORMAT_VERSION = 2
 def write_checkpoint(path: str | Path, checkpoint: dict[str, Any]) -> None:
     content = io.BytesIO()
     torch.save(checkpoint, content)
+    content.seek(0)
+    # Better to say so at the first save than when the run is over.
+    for name in torch.serialization.get_unsafe_globals_in_checkpoint(content):
+        raise QraqError(f"{path}: a saved state must be tensors and plain data, but one holds a {name}.")
     save(Path(path), content.getvalue())
 
 

@@ -1,4 +1,4 @@
-"""Counting a run's decisions and seconds, and averaging its figures between validations."""
+"""What an agent logs: its decisions and seconds, its figures between validations, and its test."""
 
 import time
 from typing import Any
@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from pytorch_lightning import Trainer
 from torch import Tensor
+
+from qraq.episodes.metrics import METRICS
 
 
 class Tally:
@@ -53,3 +55,12 @@ class Tally:
         means = {name: total / state["steps_summed"] for name, total in state["sums"].items()}
         state |= {"sums": {}, "steps_summed": 0, "round_began": now}
         return {"decisions": now[0], "seconds": now[1], "decisions_per_second": rate}, means
+
+
+def headlines(metrics: dict[str, Any], section: str = "test") -> dict[str, float]:
+    """A test's figures under the names that loggers get."""
+    names = (*METRICS, "efficiency", "mean_queries", "mean_cost")
+    figures = {f"{section}/{name}": metrics[name] for name in names if metrics.get(name) is not None}
+    for kind in ("verdicts", "endings"):
+        figures |= {f"{section}_{kind}/{name}": count for name, count in metrics.get(kind, {}).items()}
+    return figures

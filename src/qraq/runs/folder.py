@@ -70,7 +70,7 @@ def _enter(folder: Path, config: dict[str, Any]) -> Run:
         save(folder / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
         return Run(folder, record["id"], None)
     advice = "already holds a run. Add resume=true to continue it, or choose another run_dir."
-    require(config["resume"] or (job and job == record["job"]), str(folder), advice)
+    require(config["resume"] or (job is not None and job == record["job"]), str(folder), advice)
     then, now = settings(read_config(folder)), settings(config)
     if record["format_version"] < FORMAT_VERSION:  # settings have come and gone since
         then, now = ({name: each[name] for name in then.keys() & now.keys()} for each in (then, now))
@@ -98,7 +98,7 @@ def claim(config: dict[str, Any]) -> Iterator[Run]:
         raise QraqError(f"{folder}: cannot be used as run_dir ({error.strerror}).") from None
     try:
         yield _enter(folder, config)
-    except QraqError:
+    except Exception:
         if all(path.name in _CLAIM for path in folder.iterdir()):
             with suppress(OSError):  # another job of the sweep may be using a parent
                 for path in _found(folder, _CLAIM):

@@ -22,6 +22,7 @@ from qraq.saving import save
 
 DIALOGUES = 30
 _MODES = ("online", "offline", "disabled")
+_OR_OFFLINE = " To log offline instead, add logger.mode=offline."
 
 
 def title(config: dict[str, Any]) -> str:
@@ -63,12 +64,16 @@ def wandb_run(options: dict[str, Any], run: Run, name: str, config: dict[str, An
 
     try:
         mode, swept = choose_mode(options.get("mode")), "WANDB_SWEEP_ID" in os.environ
-        fields = {"dir": inside.parent, "id": None if swept else run.id, "name": name, "resume": "allow"}
+        fields: dict[str, Any] = {"dir": inside.parent, "name": name, "resume": "allow"}
+        fields["id"] = None if swept else run.id
         # A sweep locks each key that it sets, so its `model=impRL` would replace that whole section.
         fields["config"] = settings(config) if swept else config
         fields["settings"] = wandb.Settings(silent=mode != "online", console="off")
         fields |= {key: value for key, value in options.items() if value is not None} | {"mode": mode}
-        tracked = construct("logger.wandb", wandb.init, fields)
+        try:
+            tracked = construct("logger.wandb", wandb.init, fields)
+        except QraqError as error:
+            raise QraqError(f"{error}{_OR_OFFLINE * (mode == 'online')}") from None
         tracked.define_metric("episodes")
         tracked.define_metric("*", step_metric="episodes")
         if mode == "offline":
@@ -77,7 +82,7 @@ def wandb_run(options: dict[str, Any], run: Run, name: str, config: dict[str, An
         # A killed process takes what wandb had not yet written with it.
         count = inside / "rows_logged"
         for row in read_curves(run.folder)[int(count.read_text()) if count.exists() else 0 :]:
-            if row["episodes"] > tracked.summary.get("episodes", 0) or mode == "offline":
+            if mode == "offline" or row["episodes"] > tracked.summary.get("episodes", 0):
                 tracked.log(row, step=int(-(-row["episodes"] // config["batch_size"])), commit=True)
         try:
             yield tracked
@@ -87,7 +92,7 @@ def wandb_run(options: dict[str, Any], run: Run, name: str, config: dict[str, An
             if mode != "disabled":
                 save(count, str(len(read_curves(run.folder))))
     except wandb.Error as error:
-        raise QraqError(f"wandb: {error} To log offline instead, add logger.mode=offline.") from None
+        raise QraqError(f"wandb: {error}{_OR_OFFLINE}") from None
     finally:
         wandb.teardown(status)
         for key in ours:

@@ -18,16 +18,17 @@ from pytorch_lightning.strategies import DDPStrategy
 from pytorch_lightning.utilities.exceptions import MisconfigurationException
 from pytorch_lightning.utilities.warnings import PossibleUserWarning
 
-from qraq.agents.base import Agent, Plan
+from qraq.agents.base import Agent
+from qraq.agents.plan import Plan
 from qraq.building import construct, instantiate, whole_number
 from qraq.errors import QraqError, require
 from qraq.overrides import unknown_key
 from qraq.simulator.spec import DatasetSpec
 from qraq.simulator.stream import derive_seed
 from qraq.training.callbacks.autosave import Autosave
-from qraq.training.callbacks.best import BestCheckpoint, Patience
 from qraq.training.callbacks.curriculum import Curriculum
 from qraq.training.callbacks.curves import Curves
+from qraq.training.callbacks.selection import BestCheckpoint, LastCheckpoint, Patience
 from qraq.training.checkpoint import WholeCheckpoints
 from qraq.training.data import QraqData
 from qraq.training.parent import inherit
@@ -53,7 +54,7 @@ def build_learning(config: dict[str, Any]) -> tuple[Agent, QraqData]:
     agent.tally.start()
     optimizer = partial(instantiate, "optimizer", config["optimizer"], torch.optim.Optimizer)
     switches = pick("lr_warm_up", "lr_decay", "fixed_shapes", "compile") | {"pretrain": not parent}
-    agent.plan = construct("", Plan, switches, optimizer, config, seed)
+    agent.plan = construct("", Plan, switches, optimizer, config)
     agent.configure_optimizers()  # so that a bad setting is refused now
     sizes = pick("episodes", "batch_size", "validate_every", "early_validations", "loader_workers")
     # A run that goes on from another must not meet that run's problems again.
@@ -61,14 +62,14 @@ def build_learning(config: dict[str, Any]) -> tuple[Agent, QraqData]:
     return agent, construct("", QraqData, sizes, spec)
 
 
-def build_callbacks(nodes: dict[str, Any]) -> list[pl.Callback]:
-    def with_parts(node: Any) -> Any:
-        """An argument may have a ``_target_`` too."""
+def _build_callback(name: str, node: Any, checkpoints: Path) -> pl.Callback:
+    if isinstance(node, dict):  # an argument may have a _target_ too
         build = partial(hydra.utils.instantiate, _convert_="all")
-        return {k: build(v) if isinstance(v, dict) else v for k, v in node.items()}
-
-    nodes = {name: with_parts(node) if isinstance(node, dict) else node for name, node in nodes.items()}
-    return [instantiate(f"callbacks.{name}", node, pl.Callback) for name, node in nodes.items() if node]
+        node = {key: build(value) if isinstance(value, dict) else value for key, value in node.items()}
+    callback = instantiate(f"callbacks.{name}", node, pl.Callback)
+    if isinstance(callback, ModelCheckpoint):  # by default it would follow the first logger
+        callback.dirpath = callback.dirpath or str((checkpoints / name).resolve())
+    return callback
 
 
 class RunCallbacks:
@@ -80,12 +81,12 @@ class RunCallbacks:
         last = folder / "checkpoints" / "last.ckpt"
         self.resume_from = last if last.exists() else None
         self.curves, self.best = Curves(), BestCheckpoint(last.parent, objective)
-        self.own = build_callbacks(own)
+        self.own = [_build_callback(name, node, last.parent) for name, node in own.items() if node]
         self.all = [Autosave(last), self.curriculum, self.curves, *self.own, self.best]
         if patience is not None and whole_number("patience", patience, 0):
             self.all.append(Patience(objective, patience=int(patience), mode="max"))
         # After all others, so that it holds what they made of the round.
-        self.all.append(ModelCheckpoint(last.parent, "last", enable_version_counter=False))
+        self.all.append(LastCheckpoint(last.parent))
 
 
 def build_trainer(fields: dict[str, Any], folder: Path, callbacks: list[Any], rank: Rank) -> pl.Trainer:
@@ -106,7 +107,7 @@ def build_trainer(fields: dict[str, Any], folder: Path, callbacks: list[Any], ra
         enable_model_summary=False,
         enable_progress_bar=any(isinstance(callback, ProgressBar) for callback in callbacks),
     )
-    built = construct("trainer", trainer, fields)
+    built: Any = construct("trainer", trainer, fields)
     require(built.precision == "32-true", "trainer.precision", "the agents need 32-true.")
     if fields.get("profiler"):
         built.profiler.dirpath, built.profiler.filename = folder, "profile"
@@ -121,7 +122,7 @@ def quiet_lightning() -> Iterator[None]:
     logging.getLogger("pytorch_lightning.callbacks").setLevel(logging.INFO)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", PossibleUserWarning)
-        warnings.filterwarnings("ignore", ".*(LeafSpec|exists and is not empty|dirpath has changed).*")
+        warnings.filterwarnings("ignore", ".*(LeafSpec|exists and is not empty).*")
         try:
             yield
         except (MisconfigurationException, RuntimeError) as error:

@@ -135,7 +135,7 @@ class QraqData(pl.LightningDataModule):
         if stage == "fit" and self.trainer:
             self.agent: Any = self.trainer.lightning_module
             self.schedule = replace(self.schedule, ranks=self.trainer.world_size)
-            rank, planned = self.trainer.global_rank, self.agent.needs_plans
+            rank, planned = self.trainer.global_rank, bool(self.agent.needs_plans)
             self.training = TrainingBatches(self.spec, self.schedule, self.seed, rank, planned)
 
     @cached_property

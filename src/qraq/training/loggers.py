@@ -24,13 +24,13 @@ class Wandb(WandbLogger):
 @contextmanager
 def open_loggers(config: dict[str, Any], run: Run, title: str) -> Iterator[list[Logger]]:
     """Only rank 0 comes here, whatever ``RANK`` or ``SLURM_PROCID`` led Lightning to think."""
-    rank_zero_only.rank = 0
+    rank_zero_only.rank = 0  # type: ignore[attr-defined]
     loggers: list[Logger] = []
     with ExitStack() as stack:
         for name, node in config["logger"].items():
             if not isinstance(node, dict):
                 continue  # a setting that a logger's node points at
-            target = find_class(f"logger.{name}", node, Logger)
+            target = find_class(f"logger.{name}", node, Logger)  # type: ignore[type-abstract]
             if target is Wandb:
                 options = {key: value for key, value in node.items() if key != "_target_"}
                 loggers.append(Wandb(experiment=stack.enter_context(wandb_run(options, run, title, config))))
@@ -38,7 +38,7 @@ def open_loggers(config: dict[str, Any], run: Run, title: str) -> Iterator[list[
             place = (
                 {"save_dir": str(run.folder)} if "save_dir" in inspect.signature(target).parameters else {}
             )
-            loggers.append(instantiate(f"logger.{name}", place | node, Logger))
+            loggers.append(instantiate(f"logger.{name}", place | node, target))
             loggers[-1].log_hyperparams(config)
             stack.push(lambda error, *_, own=loggers[-1]: own.finalize("failed" if error else "success"))
         yield loggers

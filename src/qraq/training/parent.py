@@ -10,18 +10,25 @@ from torch import Tensor
 from qraq.agents.base import Agent
 from qraq.errors import QraqError, printable, require
 from qraq.overrides import by_key
-from qraq.runs.identity import describe_checkpoint
+from qraq.runs.identity import describe_checkpoint, read_config
 from qraq.story.vocabulary import CANNOT_TELL, Vocabulary
 from qraq.training.checkpoint import load_agent
 
 _IN_A_MODEL_S_NAME = ("_target_", "attend_over_hops")
 
 
+def _weights(config: dict[str, Any]) -> Path:
+    """A run that is under way no longer needs its parent, which may have changed or gone."""
+    last = Path(config["run_dir"], "checkpoints", "last.ckpt")
+    begun = last.exists() and read_config(last.parents[1]).get("init_from") == config["init_from"]
+    return last if begun else Path(str(config["init_from"]))
+
+
 def with_parent(config: dict[str, Any]) -> dict[str, Any]:
     """The config, saying where it starts. Its network is the parent's, but for fields that were typed."""
     if config["init_from"] is None:
         return config
-    path = Path(str(config["init_from"]))
+    path = _weights(config)
     agent, trained = load_agent(path, config["trust"])
     own, network = config["model"]["network"], dict(trained["model"]["network"])
     if any(own.get(field) != network.get(field, own.get(field)) for field in _IN_A_MODEL_S_NAME):
@@ -33,12 +40,14 @@ def with_parent(config: dict[str, Any]) -> dict[str, Any]:
     if changed := [field for field in network | own if own.get(field) != network.get(field)]:
         print(printable(f"The network keeps its checkpoint's {', '.join(changed)}."), file=sys.stderr)
     parent = describe_checkpoint(path, trained) | {"saw_labels": agent.saw_labels}
+    if path != Path(str(config["init_from"])):
+        parent = trained["parent"]
     return config | {"model": config["model"] | {"network": network}, "parent": parent}
 
 
 def inherit(config: dict[str, Any], vocabulary: Vocabulary) -> Agent:
     """An agent with its parent's weights. Words, and parts, that the parent lacks start afresh."""
-    parent, _ = load_agent(config["parent"]["path"], config["trust"])
+    parent, _ = load_agent(_weights(config), config["trust"])
     old = parent.network.vocabulary
     both = {kind: [*words, *getattr(vocabulary, kind)] for kind, words in asdict(old).items()}
     both["rooms"].sort(key=CANNOT_TELL.__eq__)

@@ -7,7 +7,7 @@ from typing import Any
 
 from pytorch_lightning.loggers import Logger, WandbLogger
 
-from qraq.agents.base import headlines
+from qraq.agents.tally import headlines
 from qraq.episodes.single import Trajectory
 from qraq.oracle.solution import Solution
 from qraq.runs.tracking import wandb_tables

@@ -58,7 +58,7 @@ class Autosave(pl.Callback):
             )
             raise SystemExit(128 + number)
 
-    on_train_epoch_start = on_train_end = _obey
+    on_train_epoch_start = on_train_end = _obey  # type: ignore[assignment]
 
     def on_save_checkpoint(self, trainer: pl.Trainer, agent: Any, checkpoint: dict[str, Any]) -> None:
         finite = math.isfinite(agent.row.get("train/loss", 0))

@@ -39,4 +39,4 @@ class Progress(pl.Callback):
         if hasattr(self, "bar"):
             self.bar.stop()
 
-    on_exception = on_train_end
+    on_exception = on_train_end  # type: ignore[assignment]

@@ -1,4 +1,4 @@
-"""Keeping the best state, and stopping when no better one comes. Only what follows the warm phase counts."""
+"""Keeping the best and last states, and stopping when no better one comes after the warm phase."""
 
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,16 @@ class BestCheckpoint(ModelCheckpoint):
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self.row = state_dict
+
+
+class LastCheckpoint(ModelCheckpoint):
+    """Lightning's, with no state to clash with a user's own or to tie the run to one place."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, "last", enable_version_counter=False)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {}
 
 
 class Patience(EarlyStopping):

@@ -1,6 +1,7 @@
 """The errors that users are meant to read."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class QraqError(ValueError):
@@ -21,4 +22,6 @@ def printable(text: object) -> str:
 
 
 def unknown_choice(what: str, given: object, choices: Iterable[str]) -> QraqError:
-    return QraqError(f"There is no {what} called {given!r}. Choose from: {', '.join(choices)}.")
+    names = list(choices)
+    hint = "".join(f" The nearest is {name}." for name in get_close_matches(str(given), names, 1))
+    return QraqError(f"There is no {what} called {given!r}. Choose from: {', '.join(names)}.{hint}")

@@ -112,6 +112,7 @@ def test_a_reply_with_no_move_uses_a_turn_and_is_never_sent_back_empty(content, 
         (400, {"message": "This model's maximum context length is 512 tokens."}, "context_too_long"),
         (500, "the request exceeds the available context size", "context_too_long"),
         (200, {"message": "prompt is too long: 600 tokens > 512 maximum"}, "context_too_long"),
+        (400, {"message": "Please reduce the length of the messages."}, "context_too_long"),
         (400, {"code": "content_filter"}, "prompts_refused"),
     ],
 )

@@ -49,6 +49,15 @@ ANSWER attic<end_of_turn>
 <think>ANSWER hall</think>⏎Answer: the attic
 ANSWER hall</think>ANSWER attic
 [THINK]QUERY $v[/THINK]ANSWER attic
+<seed:think>ANSWER hall</seed:think>ANSWER attic
+<|begin_of_thought|>ANSWER hall<|end_of_thought|>ANSWER attic
+I used QUERY $v.⏎ANSWER attic
+She is not in the hall, so ANSWER attic
+I don't need to ask: ANSWER attic
+I will ANSWER attic.⏎That settles it.
+ANSWER: Ada is in the attic.
+ANSWER ~~hall~~ attic<br>
+[ANSWER]attic[/ANSWER]
 """
 QUERIES = r"""
 QUERY $v
@@ -70,6 +79,10 @@ ASK <$v>
 <query>$v</query>
 <answer>QUERY $v</answer>
 Final answer: QUERY $v
+I cannot tell yet, so QUERY $v
+It is either the attic or the hall, so QUERY $v
+There is no need to QUERY $w.⏎QUERY $v
+QUERY $v⏎Then I can ANSWER the question.
 """
 UNREADABLE = """
 Answer uncertain.
@@ -93,6 +106,12 @@ QUERY $v $w
 QUERY $v (and $w)
 QUERY attic
 I should not ANSWER attic
+There is no need to QUERY $w.
+If $v is Ada: ANSWER attic
+QUERY $v⏎On second thoughts I will ANSWER attic
+So she is there. ANSWER hall⏎ANSWER attic
+ANSWER: Ben is in the attic.
+ANSWER maybe
 hall⏎attic
 It is in the attic, I think
 The answer is the attic. No, wait.

@@ -25,6 +25,8 @@ def write_checkpoint(path: str | Path, checkpoint: dict[str, Any]) -> None:
 
 
 def read_checkpoint(path: str | Path) -> dict[str, Any]:
+    if Path(path).is_dir():
+        raise QraqError(f"{path}: is a folder. A run's best state is in its checkpoints/best.ckpt.")
     if not Path(path).is_file():
         raise QraqError(f"{path}: there is no such checkpoint file.")
     try:

@@ -39,7 +39,7 @@ def unread(config: Any, reads: Sequence[str]) -> list[str]:
         for key in _REFERENCE.findall(str(flat[name])):
             if key.startswith("."):  # relative, with a dot for each level up
                 key = ".".join([*name.split(".")[: len(key.lstrip(".")) - len(key)], key.lstrip(".")])
-            read += [other for other in flat if _within(other, key) and other not in read]
+            read += [other for other in flat if _within(other, key.rstrip(".")) and other not in read]
     return [name for name in flat if name not in read]
 
 

@@ -30,6 +30,7 @@ Job = Callable[[dict[str, Any]], float]  # gives what a sweeper is to maximise
 _INPUT_PATHS = ("checkpoint", "problems", "init_from")
 _PATH_KEYS = (*_INPUT_PATHS, "run_dir", "hydra.sweep.dir", "hydra.run.dir")
 _TEXT_KEY = re.compile(r"\+*(recipe|llm\.model|(data|model)\.name|logger\.(name|project|entity|group))")
+_OPEN_SECTIONS = ("trainer.", "data.", "callbacks.", "llm.request.")  # these take more fields than they list
 _EXTRAS = {"optuna": "optuna", "submitit_slurm": "slurm", "submitit_local": "slurm"}
 
 
@@ -120,10 +121,11 @@ def _explain(error: Exception) -> str | None:
             key for key in leaves(OmegaConf.to_container(cause.parent_node), place) if key[:6] != "hydra."
         ]
         key = str(error).split("'")[1]
-        hint = (
-            f"To pass a new field to a class, write +{key}=VALUE." if "_target_" in cause.parent_node else ""
-        )
-        return f"{unknown_key(key, real)} {hint}".strip()
+        if "_target_" in cause.parent_node or place in _OPEN_SECTIONS:
+            return f"{unknown_key(key, real, 'is not in the config')} To add a field, write +{key}=VALUE."
+        if key.startswith("data."):
+            return f"{key}: changes a dataset, so name one too, such as data=alias."
+        return str(unknown_key(key, real))
     if str(error).startswith("Config group override must be"):
         return "A config group takes the name of one of its files, such as logger=none."
     if isinstance(error, MemoryError):

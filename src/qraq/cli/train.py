@@ -16,13 +16,14 @@ READS = (
 
 
 def check(config: dict[str, Any]) -> None:
-    """Refuse a label that is not text, and a choice from a group that a later file undoes."""
+    """Refuse a label that is not text, and an override that another setting undoes."""
     model, typed = config["model"]["name"], by_key(config["overrides"])
     for name, text in {"recipe": config["recipe"], "model.name": model}.items():
         require(isinstance(text, str), name, f"must be text, not {text!r}.")
     require(type(config["model"].get("static", False)) is bool, "model.static", "must be true or false.")
-    rewarded = config["reward"] or not any(key.split(".")[0] == "reward" for key in typed)
-    require(rewarded, "reward", f"{model} learns from labels, and uses no reward.")
+    undone = "reward" in typed and not config["reward"]
+    require(not undone, "reward", f"{model} uses no reward. For another learner, add ++reward.FIELD=VALUE.")
+    require(config["lr_decay"] or "lr_warm_up" not in typed, "lr_warm_up", "does nothing with lr_decay=0.")
     both = "ladder" in typed and typed.get("experiment") in ("paper", "table1_paper")
     require(not both, "ladder", "sets the departures itself, so leave out the experiment.")
 

@@ -21,6 +21,7 @@ _FAILED = re.compile("error|abort|cancel|insufficient_system_resource")
 _DEAD_ENDS = {
     TOO_LONG: re.compile(
         r"context.?(?:length|window|size|limit|overflow)|max_model_len|maximum model length|too many tokens"
+        r"|token limit|sequence length|reduce the length"
         r"|(?:prompt|input|context|message|conversation|request)s?\b.{0,40}too (?:long|large)"
         r"|(?:input|prompt).{0,40}(?:exceeds|must have less than|tokens.{0,40}must be <=)",
         re.IGNORECASE,

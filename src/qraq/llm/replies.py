@@ -17,14 +17,14 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
-_THOUGHT = "(?:think|thinking|thought|reasoning|scratchpad)"
-_THOUGHT_OPENS = _pattern(rf"[<\[]{_THOUGHT}[>\]]|<\|channel\|>analysis")
-_THOUGHT_CLOSES = _pattern(rf"[<\[]/{_THOUGHT}[>\]]|<\|channel\|>final<\|message\|>")
+_THOUGHT = r"(?:\w+:)?(?:think|thinking|thought|reasoning|scratchpad)\|?[>\]\u25b7]"
+_THOUGHT_OPENS = _pattern(rf"(?:[<\[\u25c1]|<\|begin_of_){_THOUGHT}|<\|channel\|>analysis")
+_THOUGHT_CLOSES = _pattern(rf"(?:[<\[\u25c1]/|<\|end_of_){_THOUGHT}|<\|channel\|>final<\|message\|>")
 _CONTROL_TOKEN = _pattern(r"<[|\uff5c][^<>\s]{1,40}[|\uff5c]>|</?s>|<(?:eos|bos|pad|end_of_turn)>")
 # Each is replaced in turn, to leave plain words.
 _MARKUP = [
-    (_pattern(r"\\(?:boxed|fbox|text\w*|math\w+)(?=\{)|\\[()\[\]]|</?\w+ ?/>|</\w+>"), " "),
-    (_pattern(r"<(?:b|i|u|p|em|strong|code|move|output|response)>|\\[ ,;]"), " "),
+    (_pattern(r"\\(?:boxed|fbox|text\w*|math\w+)(?=\{)|\\[()\[\]]|</?\w+ ?/>|</\w+>|\[/\w+\]"), " "),
+    (_pattern(r"~~[^~]+~~|<(?:br|b|i|u|p|em|strong|code|move|output|response)>|\\[ ,;]"), " "),
     (_pattern(r"\$\{(\w+)\}"), r"$\1"),
     (_pattern(r"[*`~\"\u201c\u201d\u2018\u00ab\u00bb\\]|(?<!\w)[_']+|(?<![_'])[_']+(?!\w)"), ""),
     (_pattern(r"[<>{}\[\]|#]|\$(?!\w)"), " "),
@@ -39,12 +39,20 @@ _QUIET = _pattern(
 )
 _FILLER = _pattern(r"^(?:\W{0,3}\b(?:is|in|about|who|what|variable)\b)*[^\w$]*")
 _REMARK = _pattern(r"(?:\(|[,:]? (?:because|since|as|to) | [-\u2013\u2014]+ )")
-_DOUBT = _pattern(
-    r"\b(?:if|unless|or|not|never|cannot|could|might|may|maybe|perhaps|probably|either|otherwise|else|whether"
-    r"|before|instead|than|example|\w+n't)\b|(?-i:\b(?:QUERY|ASK|ANSWER)\W+[\w$])"
+# A condition reaches to the end of its sentence, and a doubt to the end of its clause.
+_CONDITION = _pattern(
+    r"\b(?:if|unless|otherwise|else|maybe|perhaps|alternatively|example|e\.g)\b"
+    r"|(?-i:\b(?:QUERY|ASK|ANSWER)\W+[\w$])"
 )
+_DOUBT = _pattern(
+    rf"{_CONDITION.pattern}|\b(?:or|no|not|never|cannot|could|might|may|probably|either|whether|before"
+    r"|instead|than|pointless|useless|\w+n't)\b"
+)
+_CLAUSE_ENDS = _pattern(r"[,:;\u2013\u2014\u2192]| -+ |\b(?:so|thus|therefore|hence)\b")
 _CANNOT_TELL = _pattern(r"(?:i )?(?:can ?not|can't)[ _-]tell")
-_NO_ROOM = _pattern(r"un\w+|room|none|nothing|null|na|pending|later|ambiguous|indeterminate|depends|no|not")
+_NO_ROOM = _pattern(
+    r"un\w+|room|none|nothing|null|na|tbd|maybe|pending|later|ambiguous|indeterminate|depends|no|not"
+)
 
 
 def spoken(reply: str) -> str:
@@ -59,26 +67,35 @@ def read_reply(reply: str, episode: SingleEpisode) -> Move | None:
     if len(lines) == 1 and (bare := _known_move(lines[0], episode)):
         return bare
     moves: list[Move | None] = []
+    mentions: list[Move] = []  # "I will QUERY $v" gives way to a later command, as "I used QUERY $v" must
     in_prose = None
     for line in lines:
         has_dotted_room = any(". " in room and room in line for room in episode.game.problem.rooms)
         for sentence in [line] if has_dotted_room else re.split(r"[.!?]+ ", line):
             in_prose = None
-            if (shouted := _SHOUTED.match(sentence)) and not _DOUBT.search(shouted[1]):
-                # A command that cannot be read takes back an earlier one, and gives way to a later one.
-                if shouted[3].strip():
-                    moves.append(_move(shouted[2], shouted[3], episode))
+            shouted = _SHOUTED.match(sentence)
+            lead_in = _CLAUSE_ENDS.split(shouted[1])[-1].strip() if shouted else ""
+            if shouted and not (_CONDITION.search(shouted[1]) or _DOUBT.search(lead_in)):
+                move = _move(shouted[2], shouted[3], episode)
+                if lead_in and not _QUIET.fullmatch(f"{lead_in} answer"):
+                    mentions += _in_the_game([move], episode)
+                elif shouted[3].strip():
+                    # A command that cannot be read takes back an earlier one, and gives way to a later one.
+                    moves, mentions = [*moves, move], []
             elif quiet := _QUIET.match(sentence):
                 move = _move(quiet[1].lower(), quiet[2], episode)
                 if quiet[2].lower().startswith(" is") or (sentence != line and quiet[2][:1] != ":"):
                     in_prose = move
                 elif move:
-                    moves.append(move)
-    if not moves:
+                    moves, mentions = [*moves, move], []
+    if not (moves := [*moves, *mentions]):
         return in_prose  # "The answer is the hall" is a move only as the last words of a reply with no other
-    last = moves[-1]
-    rivals = [move for move in moves if move and (move.verb == "query" or episode.find_room(move.word))]
-    return last if all(move == last for move in rivals) else None
+    return moves[-1] if all(move == moves[-1] for move in _in_the_game(moves, episode)) else None
+
+
+def _in_the_game(moves: list[Move | None], episode: SingleEpisode) -> list[Move]:
+    """Queries, and answers that the story allows. Other words after ANSWER may be mere prose."""
+    return [move for move in moves if move and (move.verb == "query" or episode.find_room(move.word))]
 
 
 def _plain(text: str) -> str:
@@ -121,6 +138,8 @@ def _move(verb: str, argument: str, episode: SingleEpisode) -> Move | None:
     problem, whole = episode.game.problem, _plain(argument.lstrip(" :=(").removesuffix(")"))
     if inner := re.match(r"(query|answer): ?(.*)", whole, re.IGNORECASE):
         verb, whole = inner[1].lower(), inner[2]
+    subject = problem.question.what or problem.question.who
+    whole = re.sub(rf"(?i)^(?:the )?{re.escape(subject)} (?=is in )", "", whole)
     text, *remarks = _REMARK.split(_FILLER.sub("", whole), maxsplit=1)
     text, remark = text.strip(), "".join(remarks).casefold()
     if verb.lower() != "answer":

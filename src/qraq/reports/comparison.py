@@ -9,11 +9,10 @@ import numpy as np
 from qraq.errors import QraqError, printable
 from qraq.oracle.verdicts import ENDINGS, VERDICTS
 from qraq.reports.difference import Counts, difference
-from qraq.reports.formats import SHARES, Row
+from qraq.reports.formats import SHARES, YARDSTICKS, Row
 from qraq.reports.replay import trajectories
 from qraq.reports.results import Group, Run, group
 
-_REFERENCES = ("optimal", "follow")
 _MOST_LISTED = 6
 
 
@@ -78,7 +77,7 @@ def compare(a: Group, b: Group, problem_file: Path | None = None) -> list[Row]:
     return [
         {"metric": name}
         | difference(counts[0][name], counts[1][name])._asdict()
-        | {agent: reference.get(agent, {}).get(name) for agent in _REFERENCES}
+        | {agent: reference.get(agent, {}).get(name) for agent in YARDSTICKS}
         for name in counts[0]
     ]
 
@@ -101,7 +100,7 @@ def readable(rows: list[Row]) -> list[Row]:
             | {"B - A": figure(row["difference"], "+")}
             | {"95% interval": f"{figure(row['low'], '+')} to {figure(row['high'], '+')}" if known else None}
             | {"higher": ("B" if row["low"] > 0 else "A" if row["high"] < 0 else "") if known else ""}
-            | {agent: figure(row[agent]) for agent in _REFERENCES}
+            | {agent: figure(row[agent]) for agent in YARDSTICKS}
         )
     return shown
 

@@ -11,7 +11,7 @@ from qraq.episodes.single import SingleEpisode
 from qraq.errors import printable
 from qraq.interactive.commentary import about_ending, best_move, story_with_costs
 from qraq.oracle.verdicts import ENDINGS, VERDICTS
-from qraq.reports.formats import Row, as_terminal, percent
+from qraq.reports.formats import YARDSTICKS, Row, as_terminal, percent
 from qraq.story.wordings import Kind
 
 _EVENTS = {
@@ -128,13 +128,18 @@ class Diagnosis:
             ],
         }
 
-    def text(self) -> str:
+    def text(self, reference: dict[str, Row]) -> str:
+        """``reference`` is that of ``metrics.json``."""
         parts = []
         if count := self.whole.count:
             gap = self.whole.lost / count
             parts.append(
                 f"Efficiency is {percent(1 - gap)}% over {count:,} episodes: a loss of {percent(gap)}%.\n"
             )
+        names = ("trajectory_completeness", "efficiency", "mean_cost")
+        if known := [agent for agent in YARDSTICKS if agent in reference]:
+            rows = [{"reference": agent} | {n: reference[agent][n] for n in names} for agent in known]
+            parts.append(as_terminal(rows))
         if self.unplanned:
             parts.append(f"Left out, as past the planner's budget: {self.unplanned:,} episodes.\n")
         parts += [f"{heading}:\n{as_terminal(rows)}" for heading, rows in self.tables().items() if rows]

@@ -13,6 +13,7 @@ from qraq.errors import printable, unknown_choice
 
 Row = dict[str, Any]
 SHARES = (*METRICS, "efficiency", "follow_efficiency", "loss")  # shown in percent
+YARDSTICKS = ("optimal", "follow")  # the reference agents that stand beside a result
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
 _LATEX |= {character: "\\" + character for character in "&%$#_{}"}

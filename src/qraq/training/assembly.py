@@ -22,7 +22,7 @@ from qraq.agents.base import Agent
 from qraq.agents.plan import Plan
 from qraq.building import construct, instantiate, whole_number
 from qraq.errors import QraqError, require
-from qraq.overrides import unknown_key
+from qraq.overrides import by_key, unknown_key
 from qraq.simulator.spec import DatasetSpec
 from qraq.simulator.stream import derive_seed
 from qraq.training.callbacks.autosave import Autosave
@@ -52,6 +52,9 @@ def build_learning(config: dict[str, Any]) -> tuple[Agent, QraqData]:
     torch.default_generator.manual_seed(derive_seed("weights", seed))
     agent = inherit(config, spec.vocabulary) if parent else build_agent(config, spec.vocabulary)
     agent.tally.start()
+    if type(agent).saw_labels and agent.objective != Agent.objective:
+        for key in by_key(config["overrides"]):
+            require(not key.startswith("reward"), key, "this model learns from labels, and uses no reward.")
     optimizer = partial(instantiate, "optimizer", config["optimizer"], torch.optim.Optimizer)
     switches = pick("lr_warm_up", "lr_decay", "fixed_shapes", "compile") | {"pretrain": not parent}
     agent.plan = construct("", Plan, switches, optimizer, config)

@@ -61,6 +61,8 @@ def _check(config: dict[str, Any]) -> None:
         raise unknown_choice("split", config["split"], _SPLITS)
     for key in typed:
         require(agent == "llm" or not key.startswith("llm"), key, "is read only with agent=llm.")
+        named = not key.startswith("data.") or "name" in config["data"]
+        require(named, key, "changes a dataset, so name one too, such as data=alias.")
         require(key != "data.train_size", key, "is read only in training.")
     if config["problems"] is not None:
         require("data" not in config, "evaluate", "give data=NAME or problems=FILE, not both.")

@@ -13,6 +13,8 @@ from qraq.oracle.solution import Solution
 from qraq.runs.tracking import wandb_tables
 from qraq.saving import save, save_json
 
+_BESIDE = ("trajectory_completeness", "efficiency", "mean_cost")  # of each reference agent
+
 
 def save_trajectories(folder: Path, lines: Iterable[Trajectory]) -> None:
     save(folder / "trajectories.jsonl", (json.dumps(line, ensure_ascii=False) + "\n" for line in lines))
@@ -28,6 +30,8 @@ def finish(
     figures = headlines(metrics)
     for name, part in metrics.get("also_test", {}).items():
         figures |= headlines(part, f"test_{name}")
+    for name, part in metrics["reference"].items():
+        figures |= {f"reference_{key}/{name}": part[key] for key in _BESIDE if part[key] is not None}
     for logger in loggers:
         tables = wandb_tables(metrics, examples) if isinstance(logger, WandbLogger) else {}
         logger.log_metrics(figures | tables, step=metrics.get("steps", 0))

@@ -86,15 +86,15 @@ def _test(
     """One process plays the whole test set, on the CPU."""
 
     def marked(metrics: dict[str, Any], solutions: list[Solution]) -> dict[str, Any]:
-        return metrics | {"fingerprint": fingerprint(solution.problem for solution in solutions)}
+        problems = (solution.problem for solution in solutions)
+        return metrics | {"fingerprint": fingerprint(problems), "reference": reference_metrics(solutions)}
 
     best, _ = load_agent(folder / "checkpoints" / "best.ckpt")
     tester = build_trainer({"accelerator": "cpu", "devices": 1}, folder, list(callbacks.own), Rank())
     tester.test(best, data, verbose=False)
     also = {name: marked(evaluate(best.play, own, best.known_words)[0], own) for name, own in others.items()}
     metrics, trajectories = best.tested
-    rest = {"also_test": also, "reference": reference_metrics(data.test)}
-    return marked(metrics, data.test) | rest, trajectories
+    return marked(metrics, data.test) | {"also_test": also}, trajectories
 
 
 def _source(config: dict[str, Any], data: QraqData) -> dict[str, Any]:

@@ -23,4 +23,5 @@ def diagnose(
     runs, _ = gather([run])
     require(len(runs) == 1, str(run), f"holds {len(runs)} runs; name one, such as {runs[0].folder}.")
     diagnosis, (only,) = Diagnosis(episodes(runs[0], problems), worst), group(runs)
-    print(printable(f"{only.agent} on {only.label['data']}\n{diagnosis.text()}"), end="")
+    text = diagnosis.text(runs[0].metrics.get("reference", {}))
+    print(printable(f"{only.agent} on {only.label['data']}\n{text}"), end="")

@@ -22,7 +22,7 @@ class Progress(pl.Callback):
     def _show(self, agent: Any) -> str:
         completeness = f"{agent.row['val/trajectory_completeness']:.1%}" if agent.row else "-"
         status = f"{agent.data.schedule.all_episodes_by(agent.step):,} episodes, "
-        status += f"{'warm' if agent.warm else 'true'} reward, val completeness {completeness}"
+        status += "warm reward, " * agent.warm + f"val completeness {completeness}"
         self.bar.update(self.task, completed=agent.step, description=status)
         return status
 

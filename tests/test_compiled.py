@@ -9,7 +9,8 @@ def test_editing_any_compiled_helper_moves_the_cache(tmp_path, monkeypatch):
     sources = [
         path.relative_to(compiled.PACKAGE)
         for path in compiled.PACKAGE.rglob("*.py")
-        if "kernel\ndef " in path.read_text()
+        # No other file calls the kernels of that one, and numba notices edits within a file.
+        if "kernel\ndef " in path.read_text() and path.name != "deduction.py"
     ]
     monkeypatch.setattr(compiled, "PACKAGE", shutil.copytree(compiled.PACKAGE, tmp_path / "qraq"))
     folders = {compiled._cache_folder()}

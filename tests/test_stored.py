@@ -9,8 +9,11 @@ import pytest
 import yaml
 
 import qraq
+from qraq.cli import evaluate
 from qraq.simulator.spec import load_spec
-from tests.helpers import json_lines, metrics_in, run
+from tests.cli.launching import launched
+from tests.helpers import json_lines, metrics_in
+from tests.reports.fixtures import qraq as command
 
 STORED = Path(__file__).parent / "stored" / "0.2.0"
 DIGESTS = json.loads((STORED / "split_digests.json").read_text())
@@ -18,11 +21,15 @@ RECORDED = ("id", "context", "events", "question", "truth", "answer", "possible_
 METRICS = ("answer_accuracy", "trajectory_accuracy", "trajectory_completeness", "query_accuracy")
 
 
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def repeat_the_command(name, tmp_path):
     folder = Path(shutil.copytree(STORED / name, tmp_path / name))
     overrides = yaml.safe_load((folder / "config.yaml").read_text())["overrides"]
-    result = run("train.py", *overrides, "resume=true", cwd=tmp_path)
-    assert result.returncode == 0, result.stderr
+    assert launched(*overrides, "resume=true") is None
     return folder
 
 
@@ -38,8 +45,9 @@ def test_published_splits_keep_their_texts_and_labels(data):
 @pytest.mark.parametrize("name", ["finished_memory", "finished_slot"])
 def test_a_checkpoint_makes_the_same_decisions(name, tmp_path):
     checkpoint = STORED / name / "checkpoints" / "best.ckpt"
-    result = run("evaluate.py", f"checkpoint={checkpoint}", "logger=none", f"run_dir={tmp_path}")
-    assert result.returncode == 0, result.stderr
+    assert (
+        launched(f"checkpoint={checkpoint}", "logger=none", f"run_dir={tmp_path}", main=evaluate.main) is None
+    )
     then, now = json_lines(STORED / name / "trajectories.jsonl"), json_lines(tmp_path / "trajectories.jsonl")
     assert [{key: line[key] for key in then[0]} for line in now] == then
     before, after = metrics_in(STORED / name), metrics_in(tmp_path)
@@ -61,6 +69,6 @@ def test_an_unfinished_run_resumes(tmp_path):
 def test_a_finished_run_is_left_as_it_is_and_reported(tmp_path):
     folder = repeat_the_command("finished_memory", tmp_path)
     assert metrics_in(folder) == metrics_in(STORED / "finished_memory")
-    report = run("qraq", "report", STORED, "--format", "csv")
-    assert f",{metrics_in(folder)['trajectory_completeness']}," in report.stdout
-    assert "slotRL,mixed" in report.stdout
+    report = command("report", STORED, "--format", "csv")
+    assert f",{metrics_in(folder)['trajectory_completeness']}," in report
+    assert "slotRL,mixed" in report

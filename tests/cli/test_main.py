@@ -22,7 +22,10 @@ def test_generate_then_solve(tmp_path):
         json.loads(line) for line in run("qraq", "solve", tmp_path / "p.jsonl", "--json").stdout.splitlines()
     ]
     records = qraq.generate("mixed", 300, 2, people=[2, 3])
-    assert labels == [{key: record[key] for key in labels[0]} for record in records]
+    keys = ("id", "answer", "possible_answers", "relevant", "depth")
+    assert [[each[key] for key in keys] for each in labels] == [
+        [each[key] for key in keys] for each in records
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Run folders written by hand, and the command line without a subprocess."""
+"""Made-up run folders, and the command line without a subprocess."""
 
 import csv
 import io

@@ -78,6 +78,7 @@ def test_each_job_of_a_sweep_is_a_run_and_a_failed_one_loses_no_other(tmp_path, 
     metrics = metrics_in(good[1])
     for name in ("trajectory_completeness", "efficiency", "mean_cost"):
         assert test[f"test/{name}"] == metrics[name]
+    assert test["reference_efficiency/follow"] == metrics["reference"]["follow"]["efficiency"]
     for kind in ("verdicts", "endings"):
         assert {name: test[f"test_{kind}/{name}"] for name in metrics[kind]} == metrics[kind]
     table = json.loads(next(second["files"].rglob("dialogues*.json")).read_text())

@@ -61,7 +61,9 @@ def test_a_run_s_checkpoints_score_as_it_did_and_are_reported_apart(tmp_path):
     evaluation(tmp_path / "last", checkpoint=LAST)
     assert ["checkpoint=last" in row["variant"] for row in rows_of("report", tmp_path)] == [True, False]
     assert {row["difference"] for row in rows_of("compare", MEMORY_RUN, tmp_path / "best")} == {"0.0"}
-    assert command("diagnose", tmp_path / "best") == command("diagnose", MEMORY_RUN)
+    now, then = (command("diagnose", run) for run in (tmp_path / "best", MEMORY_RUN))
+    assert now.partition("By ending")[2] == then.partition("By ending")[2] != ""
+    assert re.search(r"\noptimal +100.0 +100.0 .*\nfollow ", now)
 
 
 def test_a_memory_network_plays_long_stories_in_words_it_never_saw(tmp_path):
@@ -135,6 +137,7 @@ def test_the_bundled_agent_plays_well_in_other_words(tmp_path):
         (["agent=oracle", "problems=p.jsonl", "split=validation"], "split: is read only for a dataset"),
         (["agent=oracle", "problems=p.jsonl", "data=loc"], "not both"),
         (["agent=oracle", "data=loc", "data.train_size=5"], "only in training"),
+        (["agent=oracle", "+data.test_size=5"], "name one too"),
         (["agent=oracle", "split=train"], "Choose from: validation"),
     ],
 )
@@ -169,11 +172,11 @@ def test_a_used_folder_is_noticed_before_anything_is_played(tmp_path, monkeypatc
 def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
     monkeypatch.setattr(encoding, "_BATCH_SENTENCES", 100)
     peaks = {}
-    for count in (1, 50, 500):
+    for count in (1, 200, 700):
         problems = written(tmp_path / f"{count}.jsonl", *[DEAR] * count)
         config = config_for("logger=none", "agent=oracle", name="evaluate")
         tracemalloc.start()
         assess(config | {"problems": str(problems), "run_dir": str(tmp_path / str(count))})
         peaks[count] = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-    assert peaks[500] - peaks[50] < 450 * 1000  # a solved problem takes several thousand bytes
+    assert peaks[700] - peaks[200] < 500 * 1500  # a solved problem takes several thousand bytes

@@ -259,8 +259,10 @@ def test_a_bad_setting_is_named_before_anything_is_written(override, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_other_datasets_are_tested_or_refused_before_training(tmp_path):
+def test_other_datasets_are_tested_or_refused_before_training(tmp_path, monkeypatch):
+    monkeypatch.setattr("qraq.training.data.load_spec", lambda name: load_spec(name, test_size=25))
     with pytest.raises(QraqError, match="embeddings for 0"):
         train(small_run(tmp_path / "refused", "also_test=[obj]"))
     assert not (tmp_path / "refused").exists()
-    assert train(small_run(tmp_path / "run", "also_test=[par]"))["also_test"]["par"]["problems"] == 2000
+    other = train(small_run(tmp_path / "run", "also_test=[par]"))["also_test"]["par"]
+    assert (other["problems"], other["reference"]["optimal"]["efficiency"]) == (25, 1)

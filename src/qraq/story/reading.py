@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from qraq.errors import QraqError
-from qraq.story.english.everyday import CREATURES, PEOPLE
+from qraq.story.english.everyday import CREATURES, FURNITURE, PEOPLE
 from qraq.story.english.hints import nearest_form
 from qraq.story.english.narration import Narration, Told
 from qraq.story.english.parsing import Parse, parse
@@ -20,6 +20,7 @@ _EMPHASIS = re.compile(
     r"""(?<![\w*])[*_'"`\u2018\u201c\xab]+(?=[\w$])(.{1,300}?)(?<=[^\s_])[*_'"`\u201d\xbb]+(?!\w)"""
 )
 _QUESTIONS = frozenset(wording for kind in QUESTION_KINDS for wording in OF_KIND[kind])
+_IN_CONTEXT = CREATURES | PEOPLE | FURNITURE | {"room"}  # what these mean depends on the other sentences
 _MATHS = re.compile(r"(\$\w+)\$")
 
 
@@ -88,9 +89,7 @@ def _alone(text: str) -> _Alone | None:
     except QraqError:
         return None
     sentence = _as_worded(told) if told.text == parsed.text else None
-    if sentence is None or any(
-        " " in word or word in CREATURES or word in PEOPLE for word in sentence.mentions
-    ):
+    if sentence is None or any(" " in word or word.lower() in _IN_CONTEXT for word in sentence.mentions):
         return None
     if sentence.name.islower() and not is_variable(sentence.name):
         return None

@@ -1,5 +1,6 @@
-"""Refusing a name or object that is never placed, and so near another that it may be a slip for it."""
+"""Refusing a word that nothing in the story vouches for, and so near another that it may be a slip for it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from qraq.story.sentences import is_variable, with_article
 from qraq.story.vocabulary import WORDS, WordClass
 
 _STOCK_NAMES = frozenset(name.lower() for name in WORDS[WordClass.PERSON])  # Nia is not a slip for Pia
+_INDEFINITE = ("someone", "somebody", "everyone", "everybody", "nobody")
 
 
 def _parts(word: str) -> list[str]:
@@ -74,8 +76,22 @@ def _ends(word: str) -> list[str]:
     return [" ".join(end) for size in range(1, len(parts)) for end in (parts[:size], parts[-size:])]
 
 
+def _refuse_mistyped_rooms(problem: Problem) -> None:
+    """A word that is used once and is no known place may be a slip for a known one, as "kitchn" is."""
+    if everyday.PLACES.issuperset(problem.rooms):
+        return
+    known = [room for room in problem.rooms if _parts(room)[-1] in everyday.PLACES]
+    uses = Counter(room for s in problem.sentences for room in (s.origin, s.room))
+    suspects = [room for room in problem.rooms if uses[room] == 1 and _parts(room)[-1] not in everyday.PLACES]
+    for suspect, other in _neighbours(suspects, known):
+        if _is_slip(suspect.casefold(), other.casefold()):
+            index = next(i for i, s in enumerate(problem.sentences) if suspect in (s.origin, s.room))
+            raise problem.error(index, f"no other sentence has the {suspect}. Did you mean the {other}?")
+
+
 def refuse_slips(problem: Problem, people: list[str], objects: list[str]) -> None:
     """``people`` and ``objects`` are those that no sentence places by name."""
+    _refuse_mistyped_rooms(problem)
     if not objects and _STOCK_NAMES.issuperset(map(str.lower, people)) and not problem.written:
         names = {word.lower() for s in problem.sentences for word in (s.who, s.name)} if people else set()
         if all(not word or is_variable(word) for word in names - _STOCK_NAMES):
@@ -98,6 +114,8 @@ def refuse_slips(problem: Problem, people: list[str], objects: list[str]) -> Non
         for suspect, other in pairs[:1]:
             advice = f"Did you mean {show(other)}? If they differ, say at the start where each is."
             faults.append(problem.error(first[suspect], f"{show(suspect)} is never placed. {advice}"))
+    for name, other in _neighbours(named, _INDEFINITE):
+        faults.append(problem.error(first_person[name], f'{name} is never placed. Did you mean "{other}"?'))
     for value, other in _neighbours([name for name in people if name not in first_person], named):
         faults.append(
             problem.error(-1, f"the truth names {value}, whom the story does not. Did you mean {other}?")

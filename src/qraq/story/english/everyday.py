@@ -31,7 +31,7 @@ PLACES = listed(
     mezzanine archive archives stacks armoury armory galley cockpit hold lift elevator car van bus train boat
     ship plane truck work class spa range course patch plot bed pit pen run escape exchange quarry mine forge
     smithy dairy brewery embassy courthouse fair circus party front side top end point hub lair nest retreat
-    ranch reserve quad cloister cloisters refectory infirmary airlock"""
+    ranch reserve quad cloister cloisters refectory infirmary airlock wall"""
 )
 # These need no "the": "Ada goes to school".
 BARE_PLACES = PLACES - listed(
@@ -43,13 +43,17 @@ FURNITURE = listed(
     """table desk floor ground counter countertop worktop shelf bookshelf bed sofa couch chair armchair bench
     stool rug carpet mat grass windowsill mantelpiece dresser nightstand sideboard"""
 )
+# What is in one of these goes where its owner goes.
+POCKETS = listed("pocket pockets hand hands arms bag backpack rucksack handbag purse")
+# "Ada goes down the stairs to the cellar" only says which way.
+PATHS = listed("stairs steps staircase ladder hall hallway corridor passage street road path lane bridge")
 NOT_PLACES = listed(
     """way phone mood hurry rush loss moment minute meantime past future dark wrong right left lead clear know
     move go run rest start beginning end middle process act habit"""
 )
 # "Ada takes the stairs to the attic" only says how she goes.
 TRANSPORT = listed("stairs lift elevator escalator bus train tram subway metro tube taxi cab ferry shortcut")
-NOT_THINGS = listed("nap seat break walk look shower bath rest turn step breath hint idea chance time")
+NOT_THINGS = listed("nap seat break walk look shower bath rest turn step breath hint idea chance time place")
 
 WOMEN = listed(
     """ada alice amelia amy ana anita ann anna anne anne-marie aisha ava barbara bella beth betty carla carol
@@ -74,8 +78,14 @@ MEN = listed(
     wally walter william yusuf zack mr sir lord uncle dad father grandpa grandad grandfather brother son
     husband boy man king prince"""
 )
-# Names that are other words too.
-ALSO_NAMES = listed("i me you will may can an a dawn drew lay art april june august")
+# Words of the grammar that can be nouns, part of a name, or a name.
+ALSO_NOUNS = listed(
+    """name place places room rooms location locations seats spots way steps leaves drops darts stores stands
+    skates pads bolts saw hold will can positions outdoors ducks bikes sets picks sails switches pockets
+    remains lifts exits notices slips lands"""
+)
+IN_NAMES = listed("new old little north south east west van von de da di del der den du la le al el bin ibn")
+ALSO_NAMES = listed("i me you will may can an a drew lay april june august")
 NAMES = WOMEN | MEN | ALSO_NAMES | {name.lower() for name in WORDS[WordClass.PERSON]} | {"i", "me", "you"}
 LOWER_TITLES = listed("miss sir lady lord aunt auntie uncle doctor professor captain grandma grandpa")
 
@@ -90,13 +100,15 @@ PEOPLE = listed(
     host tourist"""
 )
 CROWDS = listed("children men women people twins family") | {f"{person}s" for person in PEOPLE}
+# "The boy" and "her sister" may be someone whom the story has named.
+DESCRIPTIONS = listed(
+    """boy girl man woman lady gentleman child kid teenager friend mother father mom mum dad sister brother
+    son daughter wife husband aunt uncle cousin grandma grandpa grandmother grandfather"""
+)
 # These may act, but "someone" may or may not mean them.
-CREATURES = (
-    listed(
-        """cat dog puppy kitten mouse rabbit bunny bird parrot horse pony cow pig goat sheep hen chicken duck fox
+CREATURES = CROWDS | listed(
+    """cat dog puppy kitten mouse rabbit bunny bird parrot horse pony cow pig goat sheep hen chicken duck fox
     wolf bear lion tiger monkey elephant frog squirrel hamster turtle dragon robot ghost baby toddler"""
-    )
-    | CROWDS
 )
 
 # Nouns that hold a word of the grammar, and so must be known whole.
@@ -105,10 +117,11 @@ COMPOUNDS = """bed and breakfast|lost and found|salt and pepper|fish and chips?|
     |still (?:room|life)|(?:walk|drive|check|built) in|check out|drop off|pick up|make up|lean to|to do
     |jack in a box|(?:message|ship) in a bottle|room with a view|no (?:entry|parking|smoking)"""
 
-# Most words in -ly are adverbs, which may cast doubt. These are not.
+# Most words in -ly, -wise or -wards are adverbs, which may cast doubt. These are not.
 NOT_ADVERBS = listed(
     """family assembly supply belly jelly lily holly dolly lolly brolly trolly gully rally ally tally bully
-    butterfly dragonfly firefly monopoly anomaly doily reply italy sicily"""
+    butterfly dragonfly firefly monopoly anomaly doily reply italy sicily wards awards rewards filly folly
+    mayfly gadfly horsefly housefly"""
 )
 
 # These may come before a noun, but never end one or be a name.
@@ -121,12 +134,18 @@ MODIFIERS = listed(
     september october november december overnight barefoot lovely ugly lonely chilly friendly smelly woolly
     holy silly curly jolly daily weekly monthly ghostly deadly elderly stately lively prickly sparkly wobbly
     oily hungry thirsty tired sleepy happy sad angry scared afraid bored excited upset sick ill drunk busy
-    ready quick slow quiet silent safe naked wet cold empty empty-handed dead alive missing unseen unnoticed
-    lost hidden gone little much more most less least half double solo fine okay ok sure true false wrong
-    different previous former latter usual certain unknown new old"""
+    ready quick slow quiet silent naked wet cold empty empty-handed dead alive missing unseen unnoticed lost
+    hidden gone little half double solo fine true false wrong different previous standing sitting waiting
+    hiding playing working sleeping reading cooking eating holding lying former latter usual certain unknown
+    new old beastly bubbly costly cuddly earthly frilly ghastly gnarly grisly grizzly heavenly hilly homely
+    lowly nightly northerly southerly easterly westerly pearly pebbly quarterly scaly scholarly shapely sickly
+    unruly yearly wiggly wrinkly"""
 )
 # Of those, the ones that a reader could take for a stray adverb before a room.
-TIMELY = listed("first last second late early fast hard overnight daily weekly monthly barefoot")
+TIMELY = listed(
+    """first last second late early fast hard overnight daily weekly monthly barefoot well near quick slow
+    nightly yearly"""
+)
 
 # These are no part of any name or noun.
 NEVER_NOUNS = listed(
@@ -140,12 +159,16 @@ NEVER_NOUNS = listed(
     moreover nay nevertheless nonetheless northward notwithstanding nowadays oft oh once oneself only onward
     onwards opposite otherwise outright outward overall overboard overseas per plus please posthaste pronto
     quite regardless seldom several sideways someday somehow someplace sometime somewhat sooner southward
-    straightaway such than thence thereafter thereby therefore thereupon thither though thrice throughout thus
+    straightaway such than thence thereby therefore thereupon thither though thrice throughout thus
     twice under underneath unlike unto uphill upon upward upwards versus very via westward whence whenever
-    whereupon wherever whilst why within yes yet yonder asap mayhap unawares likewise clockwise say let's"""
+    whereupon wherever whilst why within yes yet yonder asap mayhap unawares likewise clockwise say let's more
+    most much less least okay ok sure alright yesterday tonight aback abreast afloat amok apace apiece askew
+    astride downright ergo fro herein heretofore herewith incognito oftentimes perforce thereabouts therein
+    whereby wherefore wherein whither underfoot gratis yep"""
 )
 
-SIDES = listed(
-    "north south east west back inside outside upstairs downstairs underground"
-)  # rooms by themselves
+# After a room, these may say where and not which.
+ADVERBIAL = listed("home well downtown backstage uptown")
+# These are rooms by themselves.
+SIDES = listed("north south east west back inside outside upstairs downstairs underground")
 NUMBERS = listed("one two three four five six seven eight nine ten")

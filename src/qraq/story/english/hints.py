@@ -11,7 +11,7 @@ from qraq.story.wordings import PLAIN, Kind
 _KINDS = {
     **dict.fromkeys(("swap", "change"), Kind.SWAP),
     "give": Kind.GIVE,
-    **dict.fromkeys(("take", "pick"), Kind.PICK_UP),
+    **dict.fromkeys(("take", "pick", "find"), Kind.PICK_UP),
     **dict.fromkeys(("drop", "put", "let"), Kind.DROP),
     **dict.fromkeys(("go", "enter", "arrive", "exit", "follow", "carry"), Kind.GO),
     **dict.fromkeys(("stay", "start", "lie"), Kind.PLACE_PERSON),
@@ -37,7 +37,9 @@ def _mentions(words: list[Word]) -> dict[str, list[str]]:
             is_noun, is_open = False, True
         else:
             is_name = (
-                "given" in word.tags or lower in everyday.NAMES or ("plain" in word.tags and not word.start)
+                "given" in word.tags
+                or (lower in everyday.NAMES and word.text not in everyday.ALSO_NAMES)
+                or ("plain" in word.tags and not word.start)
             )
             if word.tags & {"variable", "someone"} or ("name" in word.tags and is_name):
                 found["who"].append(word.text)

@@ -29,11 +29,12 @@ _VERBS = {
     "follow": "follow",
     "join": "join",
     "make": "make/made find/found",
-    "carry": "carry take/took/taken bring/brought drag haul lug",
+    "carry": "carry take/took/taken bring/brought drag haul lug move push wheel lead/led escort walk",
     "take": """take/took/taken grab get/got/gotten fetch collect snatch seize lift retrieve pocket
         steal/stole/stolen gather grasp acquire obtain nab buy/bought purchase borrow""",
     "pick": "pick scoop snatch lift gather take/took/taken",
-    "see": "see/saw/seen find/found spot notice",
+    "sight": "see/saw/seen spot notice",
+    "find": "find/found",
     "receive": "receive accept",
     "drop": "drop discard release abandon ditch dump deposit",
     "put": "put/put set/set lay/laid place hide/hid/hidden store stash forget/forgot/forgotten",
@@ -43,6 +44,9 @@ _VERBS = {
     "swap": "swap switch",
     "change": "trade change exchange",
     "stay": "stay remain wait stand/stood sit/sat",
+    "rise": "get/got/gotten stand/stood sit/sat wake/woke/woken lie/lay",
+    "wake": "wake/woke/woken",
+    "wait": "wait rest relax smile",
     "lie": "lie/lay rest",
     "start": "start begin/began",
     "contain": "contain",
@@ -58,13 +62,24 @@ _OTHERS = {
     "have": "has have had",
     "got": "got",
     "do": "does do did will",
+    "does": "does do did",
     "did": "did",
-    "posture": """standing sitting waiting hiding staying playing working sleeping reading cooking studying
-        eating relaxing resting located seated asleep""",
+    "will": "will can",
+    "to_be": "be",
+    "found": "found",
+    "posture": "standing sitting waiting hiding staying located seated asleep",
+    "busy": """playing working sleeping reading cooking studying eating relaxing resting making baking
+        watching drinking doing writing washing cleaning painting chatting talking napping gardening""",
     "located": "located",
     "lie": "lying",
     "holding": "holding carrying wearing clutching",
-    "left": "left",
+    "bringing": "taking bringing",
+    "left": "left kept hidden stored",
+    "followed": "followed",
+    "alone": "alone",
+    "self": "himself herself themselves",
+    "day": "day morning",
+    "through": "through across along down up",
     "seeing": "seeing",
     "done": "done",
     "hold": "hold",
@@ -80,6 +95,7 @@ _OTHERS = {
     "possessive": "'s '",
     "pronoun": "he she him her they them",
     "it": "it them",
+    "them": "them",
     "we": "we",
     "someone": "someone somebody",
     "something": "something",
@@ -91,6 +107,7 @@ _OTHERS = {
     "in": "in at on inside",
     "to": "to into onto inside",
     "onto": "onto",
+    "in_order_to": "to",
     "from": "from off",
     "for": "for",
     "with": "with",
@@ -102,10 +119,17 @@ _OTHERS = {
     "up": "up",
     "down": "down",
     "behind": "behind",
-    "particle": "back over up down out off away across along through round around on in inside straight right",
+    "particle": """back over up down out off away across along through round around on in inside straight
+        right""",
     "direction": "home upstairs downstairs outside outdoors",
     "nobiliary": "van von de da di del der den du la le al el bin ibn",
 }
+
+# "To get a drink" says why someone goes, and changes nothing. These words can be nouns and names as well.
+ERRANDS = listed(
+    """get fetch find buy make cook bake eat drink have take read write sleep nap rest relax play study wash
+    clean watch do feed water check practise practice exercise swim shop change"""
+)
 
 TITLES = listed("mr mrs ms mx dr prof st sr jr capt sgt lt col rev")  # these may end in a full stop
 
@@ -118,33 +142,39 @@ ASIDES = listed(
     hurriedly hastily briskly eagerly nervously anxiously reluctantly secretly stealthily cautiously directly
     casually cheerfully excitedly proudly politely kindly loudly noisily lazily sleepily wearily boldly
     bravely accidentally carelessly clumsily deliberately gladly gratefully neatly safely sneakily gracefully
-    unexpectedly abruptly curiously patiently merrily leisurely frantically discreetly exactly"""
+    unexpectedly abruptly curiously patiently merrily leisurely frantically discreetly exactly thereafter"""
 )
 _AMOUNT = r"(?:an?|a few|a couple of|some|several|\d+|one|two|three|four|five|ten|twenty|half an)"
 _SPAN = r"(?:second|moment|minute|hour|day|week|while|bit|little|little while|short while|time)s?"
 _MEAL = r"(?:breakfast|lunch|dinner|supper|tea|school|work|class)"
-_DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_ON_A = r"(?:(?:early |late )?in the|that|one(?: (?:sunny|rainy|fine|cold|warm|quiet|bright))?)"
 
 # Phrases by what they say of time. Those under ``aside`` say only that the story goes on.
 PHRASES = {
     "next_day": r"(?:on )?(?:the next|next|the following) (?:day|morning)",
     "aside": rf"""after (?:all )?(?:that|this)|after (?:{_AMOUNT} {_SPAN}|{_MEAL}|which)|later on
-        |(?:{_AMOUNT} )?{_SPAN} later|later that day|(?:soon|shortly|right|just) after(?: that| this|(?= ,))
+        |(?:{_AMOUNT} )?{_SPAN} later|later (?:that|in the) day|sometime later|following th(?:at|is)|in turn
+        |(?:second|third|last)(?= ,)|for (?:breakfast|lunch|dinner|a (?:snack|drink|nap|rest|swim))
+        |(?:soon|shortly|right|just) after(?: that| this|(?= ,))
         |right (?:now|away)|(?:at|in|by) the (?:very )?end(?: of the (?:story|day))?|at last|as well|at once
         |once (?:more|again|upon a time)|once(?= there)|one day|at the same time|in the meantime|at present
         |at (?:the|this) moment|at this point|by now|all of a sudden|of course|in a (?:hurry|rush)|on foot
         |with each other|along(?= with)|by (?:bus|car|train|bike|bicycle|taxi|boat|plane|mistake|accident)
-        |all the way|(?:both|all) of(?= them)""",
+        |all the way|(?:can you |could you |please )?tell me(?= where)|do you know(?= where)
+        |(?:both|all) of(?= them)""",
     "opening": r"""at first|first(?: of all|ly)?|initially|originally|to (?:begin|start)(?: with|(?= ,))
         |(?:at|in) the (?:very )?(?:start|beginning|outset)(?: of the (?:story|day))?""",
-    "past": rf"yesterday(?: morning| afternoon| evening)?|last (?:night|week)|this morning|on {_DAY}",
-    "morning": r"(?:in the|that|one) morning|at (?:dawn|sunrise|breakfast)",
+    "past": r"yesterday(?: morning| afternoon| evening)?|last (?:night|week)|this morning",
+    "weekday": rf"on (?P<day>{'|'.join(WEEKDAYS)})(?: morning| afternoon| evening)?",
+    "clock": r"at (?P<hour>[12]?\d)(?:(?: : |\.)(?P<minute>\d\d))? ?(?P<half>[ap]m|o'clock|(?<=: \d\d))",
+    "morning": rf"{_ON_A} morning|at (?:dawn|sunrise|breakfast)",
     "noon": r"at (?:noon|midday|lunchtime|lunch)",
-    "afternoon": r"(?:in the|that|this|one) afternoon",
-    "evening": r"(?:in the|that|this|one) evening|at (?:dusk|sunset|dinnertime|dinner)",
+    "afternoon": rf"(?:{_ON_A}|this) afternoon",
+    "evening": rf"(?:{_ON_A}|this) evening|at (?:dusk|sunset|dinnertime|dinner)",
     "night": r"(?:at|that|one) night|tonight|at (?:midnight|bedtime)",
 }
-TIMES_OF_DAY = ("morning", "noon", "afternoon", "evening", "night")
+HOURS = {"morning": (0, 12), "noon": (12, 13), "afternoon": (12, 18), "evening": (17, 22), "night": (20, 24)}
 
 # Words that are never read, by what to tell the writer.
 REFUSED = {
@@ -155,9 +185,10 @@ REFUSED = {
         ought if unless whether suppose supposing assume assuming imagine pretend seems seem seemed thinks
         believes says said wants wanted tries tried sometimes usually often always somewhere anywhere toward
         towards tomorrow""",
-    "tells events out of order": "before beforehand earlier previously formerly ago until till since when prior",
+    "tells events out of order": """before beforehand earlier previously formerly ago until till since when
+        prior""",
     "does not say who or which": """everyone everybody everything anyone anybody anything else elsewhere other
-        others same each every any whoever whatever us ours theirs hers mine yours its this that these those
+        others same each every any whoever whatever us ours theirs hers yours its this that these those
         himself herself themselves itself myself whom whose""",
 }
 

@@ -1,16 +1,19 @@
 """Telling parsed sentences as plain ones, in order. What a reader could take in two ways is refused."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from qraq.errors import QraqError
-from qraq.story.english import everyday, lexicon
+from qraq.story.english import everyday
 from qraq.story.english.parsing import Act, Parse, Phrase
 from qraq.story.english.references import References
 from qraq.story.english.roles import STATEMENTS, Roles, head_of
 from qraq.story.sentences import Sentence, is_variable, with_article
 from qraq.story.spelling import Spellings, key_of
 from qraq.story.wordings import CONTEXT_KINDS, PLAIN, Kind
+
+_LEFT_BEHIND = re.compile(r"\bbehind\b|\bbut\b.*\b(?:leaves?|left)\b", re.IGNORECASE)
 
 
 class Told(NamedTuple):
@@ -33,20 +36,21 @@ class Narration:
         self.story: list[Sentence] = []
         self.begun = False  # whether there has been an event
         self.definitions: dict[str, str] = {}
-        self.delivered: dict[
-            str, str
-        ] = {}  # objects taken to a room, and by whom: they may have been left there
-        self.time_of_day = 0
-        self.left = ""  # a room that was left, until the next act says for where
+        self.delivered: dict[str, str] = {}  # who took each object to a room, and may have left it there
+        self.hour = 0.0  # the earliest that it can be by now
+        self.day: int | None = None  # of the week
+        self.left: str | None = None  # a room that was left, until the next act says for where
         self.opening = False  # whether this sentence says that it is about the start
 
     def tell(self, parse: Parse) -> Told:
         """Raises a ``QraqError`` that gives the reason alone."""
-        start, self.left = len(self.story), ""
+        start, self.left = len(self.story), None
         self.known.begin_sentence()
         self._keep_time(parse)
         for index, act in enumerate(parse.acts):
-            if self.left and (act.verb != "go" or act.origin or act.who != parse.acts[index - 1].who):
+            if self.left is not None and (
+                act.verb != "go" or act.origin or act.who != parse.acts[index - 1].who
+            ):
                 break
             is_listed = (
                 len(parse.acts) > 1 or len(act.who) > 1 or (bool(act.other) and act.verb in ("go", "be"))
@@ -54,25 +58,34 @@ class Narration:
             for phrase in (*act.who, *act.other):
                 if phrase.kind == "name":
                     self.roles.check_name(phrase, is_listed)
+            self._require_in_order(act, parse.text)
             getattr(self, f"_{act.verb}")(act)
             self.opening = False
-        if self.left:
-            raise QraqError(
-                f"it says that someone leaves the {self.left}, which is a room, but not for where"
-            )
+        if self.left is not None:
+            room = f"the {self.left}, which is a room" if self.left else "the room"
+            raise QraqError(f"it says that someone leaves {room}, but not for where")
         text = parse.text
         for phrase, variable in sorted(self.known.variables_at.items(), key=lambda pair: -pair[0].start):
             text = text[: phrase.start] + variable + text[phrase.end :]
         return Told(self.story[start:], text)
 
     def _keep_time(self, parse: Parse) -> None:
-        self.opening = "opening" in parse.times
-        for time in parse.times:
-            hour = lexicon.TIMES_OF_DAY.index(time) if time in lexicon.TIMES_OF_DAY else self.time_of_day
-            is_early = time == "opening" and self.begun and parse.acts[0].verb not in STATEMENTS
-            if is_early or hour < self.time_of_day or (time == "past" and self.story):
+        self.opening = any(time.kind == "opening" for time in parse.times)
+        for kind, _, (earliest, latest), day in parse.times:
+            if kind == "weekday":
+                if self.begun if self.day is None else day < self.day:
+                    raise QraqError("it may tell events out of order")
+                self.day, self.hour = day, self.hour if day == self.day else 0
+            is_early = kind == "opening" and self.begun and parse.acts[0].verb not in STATEMENTS
+            if is_early or latest < self.hour or (kind == "past" and self.story):
                 raise QraqError("it may tell events out of order")
-            self.time_of_day = 0 if time == "next_day" else hour
+            self.hour = 0 if kind == "next_day" else max(self.hour, earliest)
+
+    def _require_in_order(self, act: Act, text: str) -> None:
+        """In "she goes out but leaves the key behind", the key may have been left first."""
+        has_moved = bool(self.story) and self.story[-1].kind in (Kind.GO, Kind.MOVE)
+        if has_moved and act.verb in ("leave", "drop") and not act.site and _LEFT_BEHIND.search(text):
+            raise QraqError("it does not say whether the object is left before or after the move")
 
     def _say(
         self, kind: Kind, who: str = "", what: str = "", origin: str = "", room: str = "", name: str = ""
@@ -107,12 +120,42 @@ class Narration:
             raise QraqError('"who" must follow the person who is given something')
         return [last.name]
 
-    def _room(self, phrases: tuple[Phrase, ...], people: list[str], arrives: bool = False) -> str:
+    def _room(
+        self, phrases: tuple[Phrase, ...], people: list[str], arrives: bool = False, leaves: bool = False
+    ) -> str:
         if not phrases:
             return ""
-        if phrases[0].kind != "there":
+        if self._is_the_room(phrases[0]) and (arrives or leaves):
+            if len(self.known.rooms) > 1:
+                raise QraqError("it does not say which room")
+        elif phrases[0].kind != "there":
             return self.known.room(phrases[0], people[0] if len(people) == 1 else "")
         return self._there(people, arrives)
+
+    def _is_the_room(self, phrase: Phrase) -> bool:
+        """Whether "the room" stands for one that was named, and is not itself a name."""
+        is_bare = (phrase.determiner, phrase.text.lower()) == ("the", "room")
+        return is_bare and bool(self.known.rooms) and "room" not in map(key_of, self.known.rooms)
+
+    def _around(self, furniture: Phrase, things: list[str]) -> str:
+        """The room that a table stands in, if what lies on it may be picked up. Else it is a place itself."""
+        *room, last = furniture.text.lower().split()
+        if last not in everyday.FURNITURE or furniture.text in self.known.rooms:
+            return ""
+        if room:
+            is_room = " ".join(room) in everyday.BARE_PLACES or key_of("".join(room)) in self.roles.rooms
+            return (
+                self.known.room(furniture._replace(text=furniture.text.rpartition(" ")[0]), "")
+                if is_room
+                else ""
+            )
+        if not self.roles.hides_objects and self.roles.handled.isdisjoint(map(key_of, things)):
+            return ""
+        if len(self.known.rooms) == 1:
+            return next(iter(self.known.rooms))
+        if self.roles.hides_objects and len(self.roles.rooms) > 1:
+            raise QraqError(f"it does not say which room the {last} is in")
+        return ""
 
     def _there(self, people: list[str], arrives: bool = False) -> str:
         """The room of the sentence before. Nobody goes to the one that they were just said to be in."""
@@ -132,19 +175,20 @@ class Narration:
             return False
         return self.roles.is_person(phrase)
 
-    def _be(self, act: Act, lying: bool = False) -> None:
+    def _be(self, act: Act, lying: bool = False, room: str = "") -> None:
         met = self.known.people.keys() | self.known.things.keys() if self.opening and self.begun else set()
-        people = self.known.persons(filter(self._is_person, act.who))
+        self._require_unrelated(act.what)
+        people = self.known.persons(filter(self._is_person, act.who), places=True)
         if act.other and (not people or not all(map(self._is_person, act.other))):
             raise QraqError('"with" an object may mean holding it or beside it')
-        people += self.known.persons(act.other, people)
+        people += self.known.persons(act.other, people, places=True)
         things = self.known.objects([phrase for phrase in act.who if not self._is_person(phrase)])
         if self.begun and any(
             phrase.kind == "someone" and not any(self.known.variables_at[phrase] in s for s in self.story)
             for phrase in (*act.who, *act.other)
         ):
             raise QraqError('"someone" can only be placed before the first event; say where they go instead')
-        room = self._room(act.room, people)
+        room = room or ("" if people else self._around(act.room[0], things)) or self._room(act.room, people)
         if met.intersection((*people, *things)):
             raise QraqError("it tells of the start after events have begun")
         for person in people:
@@ -155,7 +199,20 @@ class Narration:
             if lying and self.known.holders.get(thing, "") != "":
                 raise QraqError(f"someone may be holding the {thing}; say who drops it")
             self._say(Kind.PLACE_OBJECT, what=thing, room=room)
-        self.known.actors = []
+        self.known.actors = people if len(people) == len(self.known.people) > 1 else []
+
+    def _be_with(self, act: Act) -> None:
+        """Both "so is Ben" and "Ben is with Ada" take their room from the sentence before."""
+        last = self.story[-1] if self.story else Sentence(0)
+        if act.other and not any(map(self._is_person, act.who)):
+            return self._have(Act("have", act.other, act.who))
+        if act.other:
+            is_clear = bool(last.room) and self.known.persons(act.other) == [last.who]
+        else:
+            is_clear = last.kind in (Kind.PLACE_PERSON, Kind.PLACE_OBJECT)
+        if not is_clear:
+            raise QraqError("it does not say which room")
+        self._be(act._replace(other=()), room=last.room)
 
     def _start_in(self, act: Act) -> None:
         self.opening = True
@@ -173,15 +230,22 @@ class Narration:
         self.definitions[alias] = person
         self._say(Kind.ALIAS, alias, name=person)
 
+    def _require_unrelated(self, phrases: tuple[Phrase, ...]) -> None:
+        """An errand or a pastime changes nothing, unless it is about something else in the story."""
+        for phrase in phrases:
+            if self.roles.is_object(key := key_of(phrase.text)) or key in self.roles.rooms:
+                raise QraqError(f"it does not say what happens to the {phrase.text}")
+
     def _go(self, act: Act) -> None:
         people = self._subject(act)
+        self._require_unrelated(act.what)
         company = [phrase for phrase in act.other if self._is_person(phrase)]
         cargo = [phrase for phrase in act.other if phrase not in company]
         if cargo:
             self._bring(_one(people, "person"), cargo)
         people = people + self.known.persons(company, people)
-        origin, self.left = self.left or self._room(act.origin, people), ""
-        room = self._room(act.room, people, arrives=True)
+        origin, self.left = self.left or self._room(act.origin, people, leaves=True), None
+        room = self._room(act.room, people, arrives=not origin or act.room[0].kind == "there")
         if len(people) > 1 and not origin:
             self._require_distinct(people)
         for person in people:
@@ -235,8 +299,24 @@ class Narration:
             self._say(Kind.MOVE if origin else Kind.GO, person, origin=origin, room=room)
         self.known.actors = []
 
+    def _echo(self, act: Act) -> None:
+        """To do as the last person did, if that was to move."""
+        last = self.story[-1] if self.story else Sentence(0)
+        people = self._subject(act)
+        if last.kind not in (Kind.GO, Kind.MOVE) or self.known.persons(act.other, people) not in (
+            [],
+            [last.who],
+        ):
+            raise QraqError("it does not say to which room")
+        self._require_distinct([*people, last.who])
+        for person in people:
+            self._say(last.kind, person, origin=last.origin, room=last.room)
+        self.known.actors = []
+
     def _depart(self, act: Act) -> None:
-        self.left = self._room(act.origin, self._subject(act))
+        people = self._subject(act)
+        is_own_room = self._is_the_room(act.origin[0]) and not any(map(is_variable, people))
+        self.left = "" if is_own_room else self._room(act.origin, people, leaves=True)
 
     def _leave(self, act: Act) -> None:
         """To leave an object is to drop it, and to leave anything else is to go from it."""
@@ -258,9 +338,19 @@ class Narration:
             if phrase.kind == "noun" and key_of(phrase.text) in self.roles.actors:
                 self.roles.is_person(phrase)
         for thing in self.known.objects(act.what, who, held=kind != Kind.PICK_UP):
+            if kind == Kind.PICK_UP and self.delivered:
+                self._set_down(thing)
             self._say(kind, who, thing, name=name)
         self.known.actors = [] if other else [person]
         if act.site and (site := act.site[0]).kind != "there":
+            if kind == Kind.HOLD and self.known.is_pocket(site, person):
+                return
+            if (
+                head_of(site.text) in everyday.FURNITURE
+                and " " in site.text
+                and (room := self._around(site, []))
+            ):
+                return self._say(Kind.PLACE_PERSON, person, room=room)
             is_room = key_of(site.text) in self.roles.rooms or site.kind != "noun"
             if is_room or site.text.lower() not in everyday.FURNITURE:
                 if not is_room and head_of(site.text) not in everyday.PLACES - everyday.FURNITURE:
@@ -268,13 +358,39 @@ class Narration:
                 self._say(Kind.PLACE_PERSON, person, room=self._room(act.site, [person]))
             elif self.roles.is_object(key_of(site.text)):
                 raise QraqError(f"one object cannot be put on another, such as the {site.text}")
+            elif (
+                kind == Kind.DROP
+                and not is_variable(person)
+                and not any(s.who == person and s.room for s in self.story)
+            ):
+                raise QraqError(f"it does not say which room the {site.text} is in")
+
+    def _set_down(self, thing: str) -> None:
+        """What is picked up was not kept by whoever brought it or found it."""
+        if is_variable(thing):
+            brought, carrier = next(iter(self.delivered.items()))
+            raise QraqError(f"{carrier} may or may not have put down the {brought}; say so first")
+        if thing in self.delivered:
+            self._say(Kind.DROP, self.delivered[thing], thing)
 
     def _take(self, act: Act) -> None:
         if act.site and act.site[0].kind == "noun" and self.roles.is_person(act.site[0]):
             return self._receive(act._replace(verb="receive", other=act.site, site=()))
         self._handle(Kind.PICK_UP, act)
 
+    def _find(self, act: Act) -> None:
+        """Whoever finds something may or may not keep it, so the story must go on to say."""
+        self._handle(Kind.PICK_UP, act)
+        if any(map(is_variable, things := self.known.last_things)):
+            raise QraqError("to find something is not yet to pick it up")
+        self.delivered |= dict.fromkeys(things, self._subject(act)[0])
+
     def _drop(self, act: Act) -> None:
+        if act.site and self.known.is_pocket(act.site[0], person := _one(self._subject(act), "person")):
+            is_held = all(
+                self.known.holders.get(each) == person for each in self.known.objects(act.what, person)
+            )
+            return self._handle(Kind.HOLD if is_held else Kind.PICK_UP, act._replace(site=()))
         self._handle(Kind.DROP, act)
 
     def _have(self, act: Act) -> None:

@@ -13,34 +13,27 @@ from lark import Lark
 from lark.exceptions import UnexpectedInput
 
 from qraq.errors import QraqError
-from qraq.story.english import lexicon
-from qraq.story.english.tagging import Word, tag
+from qraq.story.english import everyday, lexicon
+from qraq.story.english.tagging import Time, Word, tag
 
-_PHRASES = {"name", "variable", "someone", "something", "pronoun", "it", "there", "relative", "noun", "item"}
-_PHRASES |= {"place_name", "direction"}
+_PHRASES = lexicon.listed(
+    """name variable someone something pronoun it there relative noun item place_name direction"""
+)
 _SLOTS = {
-    **dict.fromkeys(("who", "one_person", "subject", "pronoun_subject", "relative_subject"), "who"),
+    **dict.fromkeys(
+        ("who", "one_person", "some_person", "subject", "pronoun_subject", "relative_subject"), "who"
+    ),
     **dict.fromkeys(("other", "recipient", "one_recipient", "variable_name"), "other"),
     **dict.fromkeys(("room", "here"), "room"),
     **dict.fromkeys(("site", "from_site"), "site"),
-    **{slot: slot for slot in ("what", "origin")},
+    **dict.fromkeys(("what", "wanted"), "what"),
+    "origin": "origin",
 }
-_VERBS = {
-    "be",
-    "start_in",
-    "lie",
-    "have",
-    "alias",
-    "go",
-    "depart",
-    "leave",
-    "follow",
-    "carry",
-    "take",
-    "receive",
-}
-_VERBS |= {"drop", "give", "swap", "ask", "ask_gone"}
-_INSIDE_PHRASES = {"word", "head", "sole", "label", "surname", "nobiliary", "possessive", "of"}
+_VERBS = lexicon.listed(
+    """be be_with start_in lie have alias go depart leave follow echo carry find take receive drop give swap
+    ask ask_gone"""
+)
+_INSIDE_PHRASES = {"word", "head", "sole", "label", "surname", "nobiliary", "possessive", "of", "in_order_to"}
 _COMMA = ", "
 
 
@@ -71,7 +64,7 @@ class Act(NamedTuple):
 class Parse(NamedTuple):
     text: str
     acts: tuple[Act, ...]
-    times: tuple[str, ...]
+    times: tuple[Time, ...]
 
 
 class _Slot(NamedTuple):
@@ -158,9 +151,19 @@ def _filled(phrase: Phrase, words: list[Word], text: str) -> Phrase:
     return Phrase(phrase.kind, first.start, end, spelling, first.text.lower() * determined)
 
 
+def _introduced(phrase: Phrase) -> Phrase:
+    """In "her brother Ben", only the name counts."""
+    words = phrase.text.split()
+    for at, word in enumerate(words[:-1] if phrase.kind == "noun" else []):
+        is_name = all(part.istitle() and part.isalpha() and len(part) > 1 for part in words[at + 1 :])
+        if word in everyday.PEOPLE and is_name and words[-1].lower() not in everyday.PLACES:
+            return phrase._replace(kind="name", text=" ".join(words[at + 1 :]), determiner="")
+    return phrase
+
+
 def _slot(phrases: tuple[Phrase, ...], words: list[Word], text: str) -> tuple[Phrase, ...]:
     """In "the key and map are here", the grammar cannot tell "map" from a name without its capital."""
-    filled = [_filled(phrase, words, text) for phrase in phrases]
+    filled = [_introduced(_filled(phrase, words, text)) for phrase in phrases]
     return tuple(
         phrase._replace(kind="item")
         if (filled[0].kind, phrase.kind) == ("noun", "name") and phrase.text.islower()
@@ -196,7 +199,7 @@ def parse(text: str) -> Parse:
     if asks and times:
         raise QraqError("a question can only be about the end of the story")
     first_ends = max(phrase.start for slot in acts[0].slots for phrase in slot)
-    if len(acts) > 1 and any(time in ("opening", "past") and place > first_ends for time, place in times):
+    if len(acts) > 1 and any(time.kind in ("opening", "past") and time.place > first_ends for time in times):
         raise QraqError("it may tell events out of order")
     filled = (Act(act.verb, *(slot and _slot(slot, words, bare) for slot in act.slots)) for act in acts)
-    return Parse(text, tuple(filled), tuple(time for time, _ in times))
+    return Parse(text, tuple(filled), tuple(times))

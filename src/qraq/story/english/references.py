@@ -50,12 +50,14 @@ class References:
         self._people_here: dict[str, None] = {}
         self._things_here: dict[str, None] = {}
 
-    def persons(self, phrases: Iterable[Phrase], subject: Iterable[str] = ()) -> list[str]:
-        """``subject`` is that of the act, whom "him" or "her" cannot mean."""
+    def persons(
+        self, phrases: Iterable[Phrase], subject: Iterable[str] = (), places: bool = False
+    ) -> list[str]:
+        """``subject`` is that of the act, whom "him" or "her" cannot mean. ``places`` is for a statement."""
         found = []
         for phrase in phrases:
             if phrase not in self._meant:
-                self._meant[phrase] = self._persons(phrase, list(subject))
+                self._meant[phrase] = self._persons(phrase, list(subject), places)
                 self.people |= dict.fromkeys(self._meant[phrase])
                 self._people_here |= dict.fromkeys(self._meant[phrase])
             found += self._meant[phrase]
@@ -90,8 +92,10 @@ class References:
         self.variables_at[phrase] = self.spellings.spell(role, written)
         return self.variables_at[phrase]
 
-    def _persons(self, phrase: Phrase, subject: list[str]) -> list[str]:
+    def _persons(self, phrase: Phrase, subject: list[str], places: bool) -> list[str]:
         word = phrase.text.lower()
+        if word == "one of them" and {*map(key_of, self._they(phrase, [*self.people]))} != self.roles.names:
+            raise QraqError('a hidden person can be anyone in the story, and not just "one of them"')
         if phrase.kind in ("variable", "someone"):
             return [self._variable(phrase, "person")]
         if phrase.kind == "pronoun":
@@ -109,9 +113,31 @@ class References:
         person = self.spellings.spell("person", noun if "'s " in noun else f"the {noun}")
         if phrase.determiner in ("a", "an", "some") and person in self.people:
             raise QraqError(f'"{phrase.determiner} {noun}" may or may not be {person} of before')
+        if person not in self.people and not places and phrase.determiner not in ("a", "an"):
+            self._require_stranger(phrase, subject)
         if head_of(noun) in everyday.CREATURES:
             self.vague.append(person)
         return [person]
+
+    def _require_stranger(self, phrase: Phrase, subject: list[str]) -> None:
+        """Refuse a first mention such as "the boy" that may be a new way to speak of someone named."""
+        head = head_of(phrase.text)
+        named = [
+            person
+            for person in self.people
+            if key_of(person) in self.roles.names and person not in subject and not has_owner(phrase)
+        ]
+        if head in ("doctor", "professor", "captain"):
+            named = [person for person in named if person.lower().startswith(("dr", head[:4]))]
+        elif head in everyday.DESCRIPTIONS:
+            named = [person for person in named if _sex_of(head) in ("", _sex_of(person) or _sex_of(head))]
+        elif head not in everyday.CROWDS:
+            return
+        is_owner = phrase.determiner in _SEXES and len(self.people) == 1
+        if named and not is_owner:
+            raise _unclear(
+                phrase._replace(text=f"{phrase.determiner} {phrase.text}"), [*named, "someone new"]
+            )
 
     def _he_or_she(self, phrase: Phrase, sex: str, candidates: list[str]) -> str:
         """The only candidate, or else one who has just acted and whose name alone fits the pronoun."""
@@ -123,6 +149,8 @@ class References:
             fitting = rivals if is_clear else []
         if len(fitting) != 1:
             raise _unclear(phrase, candidates)
+        if _sex_of(fitting[0]) not in (sex, ""):
+            raise _unclear(phrase, [fitting[0], "someone whom the story has not named"])
         if self._sexes.setdefault(fitting[0], sex) != sex:
             raise QraqError(f'{fitting[0]} is called both "he" and "she"')
         return fitting[0]
@@ -144,8 +172,8 @@ class References:
             raise QraqError(f"the {phrase.text} is used as both a room and an object")
         if phrase.kind == "item" and subject and not self.roles.is_object(key):
             raise QraqError(f'"{phrase.text}" may not be an object; if it is, write "the {phrase.text}"')
-        if phrase.determiner in ("a", "an", "some") and head in everyday.NOT_THINGS:
-            raise QraqError(f'"{phrase.determiner} {phrase.text}" is not an object')
+        if phrase.kind == "noun" and phrase.determiner != "the" and head in everyday.NOT_THINGS:
+            raise QraqError(f'"{f"{phrase.determiner} {phrase.text}".lstrip()}" is not an object')
         thing = self.spellings.spell("object", self._noun(phrase, subject))
         is_untouched = subject and not held and self.holders.get(thing) == ""
         if phrase.determiner in ("a", "an", "some") and thing in self.things and not is_untouched:
@@ -195,6 +223,11 @@ class References:
         if self._owners.setdefault(key, owner) != owner:
             raise QraqError(f'more than one person may have a {noun}; write "Ada\'s {noun}" for each')
         return noun
+
+    def is_pocket(self, phrase: Phrase, person: str) -> bool:
+        """Whether a place is on that person, as "her pocket" is, and no object of the story."""
+        is_theirs = phrase.determiner in _SEXES and self._owner(phrase, person) == person
+        return is_theirs and phrase.text in everyday.POCKETS and not self.roles.is_object(key_of(phrase.text))
 
     def _owner(self, phrase: Phrase, subject: str) -> object:
         """Only to tell "her room" from "his room": an owner who is unclear equals no other."""

@@ -2,15 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import chain
+from itertools import accumulate, chain
 
 from qraq.errors import QraqError
 from qraq.story.english import everyday
 from qraq.story.english.parsing import Act, Parse, Phrase
 from qraq.story.spelling import key_of
 
-STATEMENTS = ("be", "start_in", "lie")
+STATEMENTS = ("be", "be_with", "start_in", "lie")
 QUESTIONS = ("ask", "ask_gone")
+_LAST_WORDS = everyday.PLACES - everyday.ADVERBIAL | everyday.NUMBERS
 _NOUNS = ("noun", "item")
 
 
@@ -37,6 +38,7 @@ class Roles:
         self.names: set[str] = set()
         self.has_capitals = False  # whether any name has one
         self.variables: set[str] = set()
+        self.hides_objects = False  # whether an object may be handled without being named
         self.mentions: Counter[str] = Counter()  # in how many sentences
         self.owned: dict[str, set[str]] = defaultdict(set)  # from "room" to "Tom's room" and the like
         for parse in parses:
@@ -54,14 +56,15 @@ class Roles:
                 self.variables.add(key_of(phrase.text))
             elif has_owner(phrase):
                 self.owned[key_of(phrase.text.partition("'s ")[2])].add(phrase.text)
+        self.hides_objects |= any(p.kind in ("variable", "something", "it") for p in (*act.what, *act.other))
         self.rooms.update(key_of(phrase.text) for phrase in (*act.origin, *act.room))
-        if act.verb != "leave":
+        if act.verb not in ("leave", "go", "be"):
             self.handled.update(key_of(phrase.text) for phrase in act.what if phrase.kind != "item")
         subjects = self.located if act.verb in STATEMENTS + QUESTIONS else self.actors
         subjects.update(key_of(phrase.text) for phrase in act.who if phrase.kind != "name")
         if act.verb not in ("carry", "go", *STATEMENTS):
             self.actors.update(key_of(phrase.text) for phrase in act.other if phrase.kind != "name")
-        elif act.verb == "go":
+        elif act.verb != "carry":
             creatures = (p for p in act.other if p.kind == "noun" and head_of(p.text) in everyday.CREATURES)
             self.actors.update({key_of(phrase.text) for phrase in creatures} - self.handled)
 
@@ -109,8 +112,12 @@ class Roles:
         first, *rest = room.split()
         if phrase.kind == "place_name" and (key in self.names or key in everyday.NAMES):
             raise QraqError(f"{room} is a person, not a room")
+        if key in self.actors or (key in self.located and head in everyday.PEOPLE):
+            raise QraqError(f"the {room} is a person, not a room")
         if phrase.kind == "noun" and (
             room.lower() in everyday.NOT_PLACES
+            or (head in everyday.POCKETS and phrase.determiner != "the")
+            or (room.lower() in ("room", "place") and phrase.determiner in ("a", "some"))
             or (not rest and head in everyday.MODIFIERS and head not in everyday.SIDES)
             or (
                 phrase.determiner not in ("the", "")
@@ -118,7 +125,7 @@ class Roles:
                 and self.mentions[key] == 1
             )
         ):
-            raise QraqError(f'"{phrase.determiner} {room}" is not known to be a room')
+            raise QraqError(f'"{f"{phrase.determiner} {room}".lstrip()}" is not known to be a room')
         if not rest:
             return
         before, last = room.rpartition(" ")[::2]
@@ -130,10 +137,11 @@ class Roles:
             and last.istitle() > before.istitle()
         ):
             raise QraqError(f'"{last}" may be a person or part of the name of the room')
-        is_whole = before.rpartition(" ")[2].lower() in everyday.PLACES or key_of(before) in self.rooms
-        is_stray = (
-            last == head and last.islower() and head not in everyday.PLACES and head not in everyday.NUMBERS
+        openings = list(accumulate(before.lower().split()))
+        is_whole = not everyday.PLACES.isdisjoint(before.lower().split()) or any(
+            key_of(opening) in self.rooms for opening in openings
         )
+        is_stray = last == head and last.islower() and head not in _LAST_WORDS
         if is_stray and (is_whole or last.endswith(("ed", "ing"))) and self.mentions[key] == 1:
-            joined = f"{before}-{last}"
+            joined = room.replace(" ", "-")
             raise QraqError(f'"{last}" may not be part of the name of the room; if it is, write "{joined}"')

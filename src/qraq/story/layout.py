@@ -88,9 +88,11 @@ def _pieces(line: Line) -> Iterator[str]:
 
 def _runs_on(last: str, following: str, in_paragraph: bool) -> bool:
     """Whether a line was wrapped in the middle of a sentence, and not just left without its full stop."""
-    if last.endswith(tuple(".?!;")) and last.rpartition(" ")[2].rstrip(".").lower() not in lexicon.TITLES:
+    is_title = last.rpartition(" ")[2].rstrip(".").lower() in lexicon.TITLES
+    if last.endswith(tuple(".?!;")) and not is_title:
         return False
-    is_cut = _UNFINISHED.search(last) or not try_parse(following) or (in_paragraph and not try_parse(last))
+    may_go_on = in_paragraph or is_title or following.startswith("and ")
+    is_cut = _UNFINISHED.search(last) or not try_parse(following) or (may_go_on and not try_parse(last))
     return bool(is_cut and try_parse(f"{last} {following}"))
 
 

@@ -53,6 +53,11 @@ NOT_PLACES = listed(
 )
 # "Ada takes the stairs to the attic" only says how she goes.
 TRANSPORT = listed("stairs lift elevator escalator bus train tram subway metro tube taxi cab ferry shortcut")
+# To leave one of these is to drop it, even if no other sentence shows that it is an object.
+THINGS = frozenset(WORDS[WordClass.OBJECT]) | listed(
+    """keys books ball football milk bag phone wallet umbrella coat pen pencil bottle box kite toy parcel
+    laptop hammer note"""
+)
 NOT_THINGS = listed("nap seat break walk look shower bath rest turn step breath hint idea chance time place")
 
 WOMEN = listed(

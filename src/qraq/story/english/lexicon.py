@@ -95,6 +95,7 @@ _OTHERS = {
     "possessive": "'s '",
     "pronoun": "he she him her they them",
     "it": "it them",
+    "only_it": "it",
     "them": "them",
     "we": "we",
     "someone": "someone somebody",

@@ -324,9 +324,8 @@ class Narration:
         if first.kind == "it" and self.known.rooms and self.story[-1].room:
             raise QraqError('"it" could mean an object or the room')
         key = key_of(first.text)
-        if first.kind != "noun" or (self.roles.is_object(key) and key not in self.roles.rooms):
-            return self._drop(act)
-        if len(act.what) > 1 or (key not in self.roles.rooms and act.what[0].determiner != "the"):
+        is_thing = self.roles.is_object(key) or key in everyday.THINGS or first.determiner != "the"
+        if first.kind != "noun" or len(act.what) > 1 or (is_thing and key not in self.roles.rooms):
             return self._drop(act)
         self._depart(act._replace(origin=act.what))
 

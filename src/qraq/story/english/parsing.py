@@ -24,7 +24,7 @@ _SLOTS = {
         ("who", "one_person", "some_person", "subject", "pronoun_subject", "relative_subject"), "who"
     ),
     **dict.fromkeys(("other", "recipient", "one_recipient", "variable_name"), "other"),
-    **dict.fromkeys(("room", "here"), "room"),
+    **dict.fromkeys(("room", "here", "outward"), "room"),
     **dict.fromkeys(("site", "from_site"), "site"),
     **dict.fromkeys(("what", "wanted"), "what"),
     "origin": "origin",

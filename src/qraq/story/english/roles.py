@@ -34,6 +34,7 @@ class Roles:
         self.rooms: set[str] = set()
         self.handled: set[str] = set()  # someone takes, has, drops or gives them
         self.located: set[str] = set()  # a statement or the question is about them
+        self.placed: set[str] = set()  # a statement is
         self.actors: set[str] = set()
         self.names: set[str] = set()
         self.has_capitals = False  # whether any name has one
@@ -62,6 +63,8 @@ class Roles:
             self.handled.update(key_of(phrase.text) for phrase in act.what if phrase.kind != "item")
         subjects = self.located if act.verb in STATEMENTS + QUESTIONS else self.actors
         subjects.update(key_of(phrase.text) for phrase in act.who if phrase.kind != "name")
+        if act.verb in STATEMENTS:
+            self.placed.update(key_of(phrase.text) for phrase in act.who if phrase.kind != "name")
         if act.verb not in ("carry", "go", *STATEMENTS):
             self.actors.update(key_of(phrase.text) for phrase in act.other if phrase.kind != "name")
         elif act.verb != "carry":
@@ -103,7 +106,7 @@ class Roles:
             doubtful = is_listed and word.endswith(("ly", "ed", "ing")) and " " not in word
         if doubtful and self.mentions[key] == 1:
             raise QraqError(f'"{word}" does not look like a name, and no other sentence uses it')
-        if key in self.handled and key not in self.located:
+        if key in self.handled and key not in self.placed:
             raise QraqError(f'{word} is used as both a name and an object; an object needs "the"')
 
     def check_room(self, phrase: Phrase) -> None:

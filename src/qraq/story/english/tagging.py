@@ -101,8 +101,11 @@ def _open_tags(word: str, capital: bool, is_closed: bool, is_verb: bool) -> froz
     return _NOUN | (_NAME if capital else {"name", "plain"})
 
 
-def _in_context(word: str, tags: frozenset[str], before: str, after: str) -> frozenset[str]:
+def _in_context(written: str, tags: frozenset[str], before: str, after: str) -> frozenset[str]:
     """The tags that only a neighbour gives or takes away."""
+    word = written.lower()
+    if word == "'" and not before.endswith("s"):
+        return _NONE
     if word == "having" or (word == "after" and after in lexicon.GERUNDS):
         return frozenset({"after"})
     if before == "after" and word in lexicon.GERUNDS:
@@ -118,7 +121,7 @@ def _in_context(word: str, tags: frozenset[str], before: str, after: str) -> fro
     if word == "one" and after == "of":
         return tags | {"one"}
     if word in ("will", "may", "can") and (after in lexicon.BASE_VERBS or after in ("be", "have")):
-        return tags - _NAME
+        return tags - {"given"} if before == "and" and written.istitle() else _NONE  # "Ada and Will go"
     return tags - {"given"} if word in ("will", "can") else tags
 
 
@@ -161,9 +164,8 @@ def tag(text: str) -> Tagged:
                 tags = _NONE  # "Ben, go to the attic"
             if before == "had" and word != "got" and word in _PARTICIPLES:
                 times.append(Time("past", len(words) - 1))
-            words.append(
-                Word(text[start:end], _in_context(word, tags, before, lowered[index + size]), start, paused)
-            )
+            tags = _in_context(text[start:end], tags, before, lowered[index + size])
+            words.append(Word(text[start:end], tags, start, paused))
             paused = False
         index += size
     return Tagged(words, times)

@@ -1,7 +1,7 @@
 """Everything that the oracle knows about one problem."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -24,20 +24,26 @@ class Readings:
     answers: NDArray[np.int16]
 
     def agreeing(self, replies: dict[int, int]) -> NDArray[np.bool_]:
-        keep = np.ones(len(self.answers), np.bool_)
-        for variable, cell in replies.items():
-            keep &= self.values[variable] == cell
-        return keep
+        matches = [self.values[variable] == cell for variable, cell in replies.items()]
+        return reduce(np.logical_and, matches) if matches else np.ones(len(self.answers), np.bool_)
 
     def given(self, replies: dict[int, int]) -> "Readings":
         return self.where(self.agreeing(replies))
 
     def where(self, keep: NDArray[np.bool_]) -> "Readings":
-        return Readings(np.ascontiguousarray(self.values[:, keep]), self.answers[keep])
+        return Readings(self.values.compress(keep, axis=1), self.answers[keep])
 
     @property
     def possible(self) -> list[int]:
         return sorted(set(self.answers.tolist()))
+
+    @property
+    def fixed(self) -> int:
+        """A bit mask of the variables that have one value in them all."""
+        if len(self.answers) == 1:
+            return (1 << len(self.values)) - 1
+        agree = (self.values == self.values[:, :1]).all(axis=1).tolist()
+        return sum(is_fixed << variable for variable, is_fixed in enumerate(agree))
 
     def candidates(self, variable: int) -> list[int]:
         return sorted(set(self.values[variable].tolist()))
@@ -70,7 +76,7 @@ class Solution:
         self.numbering = number(problem)
         self.readings = Readings(*find_readings(problem, self.numbering))
         fit_the_truth = self.readings.agreeing(self.numbering.truth)
-        if not fit_the_truth.any():
+        if not np.count_nonzero(fit_the_truth):
             raise problem.error(-1, self._why_untrue())
         self.costs = np.array(problem.prices, np.int64)
         if CLOSED in problem.prices:
@@ -80,8 +86,7 @@ class Solution:
             true_readings = self._answering(true_readings, stated)
         # Where the truth leaves a value open, any reading that fits it stands in.
         self.truth = true_readings.values[:, 0].copy()
-        fixed = (true_readings.values == self.truth[:, None]).all(axis=1)
-        self.known = sum(1 << variable for variable, is_fixed in enumerate(fixed) if is_fixed)
+        self.known = true_readings.fixed
         self.table = self.readings.relevance(self.truth)
         self.true_answers = self.room_names(true_readings.possible)
         self._plans: dict[int, Plan | None] = {}

@@ -1,9 +1,11 @@
 """A story with its question and whatever is known of the truth."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import chain, filterfalse
+from operator import attrgetter
 
 from qraq.errors import QraqError
 from qraq.story.sentences import Sentence, capitalised, is_variable, with_article, write_sentence
@@ -36,10 +38,15 @@ class Problem:
     @cached_property
     def variables(self) -> list[str]:
         """In order of appearance."""
-        mentions = (
-            word for sentence in self.sentences for word in (sentence.who, sentence.what, sentence.name)
-        )
-        return list(dict.fromkeys(filter(is_variable, mentions)))
+        return list(filter(is_variable, self._mentions(attrgetter("who", "what", "name"))))
+
+    @cached_property
+    def people(self) -> list[str]:
+        """Those whom the sentences name, in order of appearance."""
+        return list(filterfalse(is_variable, self._mentions(attrgetter("who", "name"))))
+
+    def _mentions(self, fields: Callable[[Sentence], tuple[str, ...]]) -> Iterator[str]:
+        return filter(None, dict.fromkeys(chain.from_iterable(map(fields, self.sentences))))
 
     @cached_property
     def prices(self) -> list[int]:
@@ -48,13 +55,12 @@ class Problem:
 
     @cached_property
     def object_variables(self) -> set[str]:
-        return {sentence.what for sentence in self.sentences if is_variable(sentence.what)}
+        return set(filter(is_variable, {sentence.what for sentence in self.sentences}))
 
     @cached_property
     def rooms(self) -> list[str]:
         """In order of appearance."""
-        mentions = (word for sentence in self.sentences for word in (sentence.origin, sentence.room))
-        return list(dict.fromkeys(filter(None, mentions)))
+        return list(self._mentions(attrgetter("origin", "room")))
 
     @property
     def context_size(self) -> int:

@@ -10,9 +10,9 @@ from qraq.story.english.everyday import CREATURES, FURNITURE, PEOPLE
 from qraq.story.english.hints import nearest_form
 from qraq.story.english.narration import Narration, Told
 from qraq.story.english.parsing import Parse, parse
-from qraq.story.problem import CLOSED, MAX_COST, MAX_SENTENCES, MAX_VARIABLES, Problem, without_article
+from qraq.story.problem import CLOSED, MAX_COST, MAX_SENTENCES, Problem, without_article
 from qraq.story.sentences import Sentence, is_variable, tidy, write_sentence
-from qraq.story.spelling import ROLES, Spellings, key_of
+from qraq.story.spelling import ROLES, Spellings, Spelt, key_of, spelt
 from qraq.story.wordings import CONTEXT_KINDS, OF_KIND, QUESTION_KINDS
 
 MAX_CHARACTERS = 300
@@ -36,8 +36,7 @@ class _Alone(NamedTuple):
     """A sentence in one of the simulator's wordings, which means the same in any story."""
 
     sentence: Sentence
-    words: frozenset[tuple[str, str]]  # each with its role
-    keys: frozenset[str]
+    words: frozenset[Spelt]
     is_context: bool
     is_opening: bool  # it can only come before the first event
 
@@ -93,30 +92,20 @@ def _alone(text: str) -> _Alone | None:
         return None
     if sentence.name.islower() and not is_variable(sentence.name):
         return None
-    words = frozenset((role, word) for role, word in zip(ROLES, sentence.mentions, strict=True) if word)
+    words = frozenset(spelt(role, word) for role, word in zip(ROLES, sentence.mentions, strict=True) if word)
     is_opening = bool(parsed.times) or parsed.acts[0].verb in ("start_in", "lie")
-    keys = frozenset(key_of(word) for _, word in words)
-    return _Alone(sentence, words, keys, sentence.kind in CONTEXT_KINDS, is_opening)
+    return _Alone(sentence, words, sentence.kind in CONTEXT_KINDS, is_opening)
 
 
 def _read_alone(texts: Sequence[str], spellings: Spellings) -> list[Sentence] | None:
     """The quick way through a generated problem: each sentence is looked up, if none bears on another."""
-    sentences = []
-    words: set[tuple[str, str]] = set()
-    keys: set[str] = set()
-    begun = False
-    for alone in map(_alone, texts):
-        if alone is None or (begun and alone.is_opening):
-            return None
-        begun = begun or not alone.is_context
-        sentences.append(alone.sentence)
-        words |= alone.words
-        keys |= alone.keys
-    if len(words) != len(keys) or sum(key[0] == "$" for key in keys) > MAX_VARIABLES:
+    found = list(map(_alone, texts))
+    if not all(found):
         return None
-    for role, word in words:
-        spellings.spell(role, word)
-    return sentences
+    sentences, words, in_context, opens = zip(*found, strict=True)
+    if False in in_context and True in opens[in_context.index(False) + 1 :]:
+        return None
+    return list(sentences) if spellings.adopt(frozenset().union(*words)) else None
 
 
 def _narrate(

@@ -92,10 +92,9 @@ def _refuse_mistyped_rooms(problem: Problem) -> None:
 def refuse_slips(problem: Problem, people: list[str], objects: list[str]) -> None:
     """``people`` and ``objects`` are those that no sentence places by name."""
     _refuse_mistyped_rooms(problem)
-    if not objects and _STOCK_NAMES.issuperset(map(str.lower, people)) and not problem.written:
-        names = {word.lower() for s in problem.sentences for word in (s.who, s.name)} if people else set()
-        if all(not word or is_variable(word) for word in names - _STOCK_NAMES):
-            return
+    is_stock = not people or _STOCK_NAMES.issuperset(map(str.lower, (*people, *problem.people)))
+    if is_stock and not objects and not problem.written:
+        return
     told = (*problem.sentences, problem.question)
     first_person = {word: i for i, s in reversed(list(enumerate(told))) for word in (s.who, s.name)}
     first_object = {s.what: i for i, s in reversed(list(enumerate(told)))}

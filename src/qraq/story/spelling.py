@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from qraq.errors import QraqError
 from qraq.story.problem import MAX_VARIABLES
-from qraq.story.sentences import Sentence, is_variable
+from qraq.story.sentences import is_variable
 
 ROLES = ("person", "object", "room", "room", "person")  # of each field
 
@@ -16,6 +16,15 @@ def key_of(word: str) -> str:
     if is_variable(word):
         return word.casefold()
     return re.sub(r"(?<!\d)[-_.' #]|[-_.' #](?!\d)", "", word.casefold().removeprefix("the "))
+
+
+Spelt = tuple[str, str, str]  # a word's role, its key and the word
+
+
+@lru_cache(maxsize=1 << 14)
+def spelt(role: str, word: str) -> Spelt:
+    """The same tuple each time, which sets compare faster than an equal one."""
+    return role, key_of(word), word
 
 
 class Spellings:
@@ -36,9 +45,14 @@ class Spellings:
             raise QraqError(f"{word} takes the story past the limit of {MAX_VARIABLES} variables.")
         return word
 
-    def unify(self, sentence: Sentence) -> Sentence:
-        fields = zip(ROLES, sentence.mentions, strict=True)
-        return Sentence(sentence.wording, *(word and self.spell(role, word) for role, word in fields))
+    def adopt(self, words: frozenset[Spelt]) -> bool:
+        """Take a whole story's words at once, unless ``spell`` would change or refuse any of them."""
+        roles = {word: role for role, key, word in words if key[0] == "$"}
+        if len({key for _, key, _ in words}) < len(words) or len(roles) > MAX_VARIABLES:
+            return False
+        self.first = {("variable" if word in roles else role, key): word for role, key, word in words}
+        self.variable_roles = roles
+        return True
 
     def variable(self, written: str) -> str | None:
         return self.first.get(("variable", key_of(written)))

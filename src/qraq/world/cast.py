@@ -6,7 +6,9 @@ from itertools import count, islice
 from qraq.story.problem import Problem
 from qraq.story.sentences import is_variable
 from qraq.story.slips import refuse_slips
-from qraq.story.wordings import CONTEXT_KINDS, Kind
+from qraq.story.wordings import CONTEXT_KINDS, OF_KIND, Kind
+
+_PLACING = frozenset(OF_KIND[Kind.PLACE_PERSON])
 
 
 @dataclass(frozen=True)
@@ -22,16 +24,14 @@ class Cast:
 def cast_of(problem: Problem) -> Cast:
     placed, checks = _placements(problem)
     first_mentions = {s.what: s.kind for s in reversed(problem.sentences) if s.what}
-    objects = [s.what for s in problem.sentences if s.what and not is_variable(s.what)]
-    objects = list(dict.fromkeys(objects))
+    objects = list(dict.fromkeys(s.what for s in problem.sentences if s.what and not is_variable(s.what)))
     unplaced_objects = [thing for thing in objects if first_mentions[thing] != Kind.PLACE_OBJECT]
     if problem.question.what and problem.question.what not in objects:
         raise problem.error(-2, f"only the question mentions the {problem.question.what}.")
     if any(map(is_variable, placed)):
         named, unplaced_people = _behind_aliases(problem, placed), []
     else:
-        mentions = (word for s in problem.sentences for word in (s.who, s.name) if word)
-        named = [name for name in dict.fromkeys((*placed, *mentions)) if not is_variable(name)]
+        named = list(dict.fromkeys((*placed, *problem.people)))
         unplaced_people = named[len(placed) :]
         if problem.question.who and problem.question.who not in named:
             raise problem.error(-2, f"only the question mentions {problem.question.who}.")
@@ -43,9 +43,10 @@ def cast_of(problem: Problem) -> Cast:
 
 def _placements(problem: Problem) -> tuple[list[str], set[int]]:
     """The names and undefined aliases that are placed, and the sentences that only check a person's room."""
-    definitions = {s.who: s.name for s in reversed(problem.sentences) if s.kind == Kind.ALIAS}
+    definitions = {s.who: s.name for s in reversed(problem.sentences) if s.name and s.kind == Kind.ALIAS}
+    last = max((i for i, s in enumerate(problem.sentences) if s.wording in _PLACING), default=0)
     placed, checks, met, holders, begun = [], set(), set(), set(), False
-    for index, sentence in enumerate(problem.sentences):
+    for index, sentence in enumerate(problem.sentences[: last + 1]):
         kind, who = sentence.kind, definitions.get(sentence.who, sentence.who)
         if kind == Kind.PLACE_PERSON:
             if who in met:
@@ -65,14 +66,13 @@ def _placements(problem: Problem) -> tuple[list[str], set[int]]:
 def _behind_aliases(problem: Problem, placed: list[str]) -> list[str]:
     """With an undefined alias there are as many people as placements, so a further name is refused."""
     named = dict.fromkeys(name for name in placed if not is_variable(name))
-    for index, sentence in enumerate((*problem.sentences, problem.question)):
-        for name in (sentence.who, sentence.name):
-            if name and not is_variable(name) and name not in named:
-                if len(named) == len(placed):
-                    raise problem.error(
-                        index, f"{name} is never placed in a room, and no alias is left to stand for them."
-                    )
-                named[name] = None
+    named |= dict.fromkeys(filter(None, (*problem.people, problem.question.who)))
+    for name in list(named)[len(placed) :]:
+        told = enumerate((*problem.sentences, problem.question))
+        index = next(i for i, sentence in told if name in (sentence.who, sentence.name))
+        raise problem.error(
+            index, f"{name} is never placed in a room, and no alias is left to stand for them."
+        )
     named |= dict.fromkeys(
         value for key, value in problem.truth.items() if key not in problem.object_variables
     )

@@ -20,12 +20,13 @@ def solve(
     from qraq.story.summary import cast_lines, plain_lines
     from qraq.story.typed import read_any
 
+    encode = json.JSONEncoder(ensure_ascii=False).encode
     for number, problem in enumerate(read_any(file)):
         solution = Solution(problem)
         if as_json:
             fields = ({"id": problem.id} if problem.id != "" else {}) | solution.labels()
             fields |= {"plain_forms": problem.plain_text().split("\n")} if plain else {}
-            line = json.dumps(fields, ensure_ascii=False)
+            line = encode(fields)
             print(line if line.isprintable() else json.dumps(fields))
         else:
             cast = solution.numbering

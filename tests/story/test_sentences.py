@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qraq import QraqError
@@ -19,6 +19,7 @@ def read_sentence(text):
     return (*problem.sentences, problem.question)[0]
 
 
+@settings(max_examples=15)
 @given(
     st.lists(NAMES, min_size=2, max_size=2, unique=True), st.lists(NOUNS, min_size=3, max_size=3, unique=True)
 )

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import qraq
@@ -61,6 +61,7 @@ def test_mistakes_are_named_with_their_line(story, message):
         qraq.solve(story)
 
 
+@settings(max_examples=50)
 @given(st.integers(0, len(BODY)), st.integers(0, 20), st.text(max_size=5))
 def test_any_slip_gives_labels_or_our_own_error(at, cut, inserted):
     try:

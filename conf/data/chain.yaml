@@ -10,6 +10,9 @@ variable_skew: 0.0
 depth: null
 depth_shares: null
 least_cost: [3.25, 12]
-crowding: [0.3, 0.7]
-swaps: 0.75
-max_readings: 150
+crowding: [0.0, 0.2]
+empty_rooms: 1.0
+swaps: 0.47
+bystander_moves: 1.0
+hiding: [0.7, 1.0, 1.0]
+max_readings: 110

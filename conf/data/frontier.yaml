@@ -3,19 +3,24 @@ defaults:
   - mixed
   - _self_
 name: frontier
-people: [3, 5]
+people: [3, 4]
 objects: [1, 3]
 sentences: [30, 60]
 variables: [10, 14]
-variable_skew: 0.0
+variable_skew: 0.6
 depth: null
 depth_shares: null
-least_cost: [10, 112]
-costs: [1, 2, 3, 5, 8]
-closed_variables: 0.1
-alias_share: 0.1
-swaps: 0.6
-gifts: 0.5
-unsaid_origins: 0.2
-two_variables: 0.2
-max_readings: 200
+least_cost: [8.25, 70]
+costs: [1, 2, 3, 5]
+closed_variables: 0.15
+crowding: [0.0, 0.1]
+empty_rooms: 1.0
+alias_share: 0.15
+defined_aliases: 0.35
+object_events: 0.6
+swaps: 0.42
+gifts: 0.4
+unsaid_origins: 0.25
+two_variables: 0.1
+hiding: [1.0, 0.9, 0.9]
+max_readings: 180

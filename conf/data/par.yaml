@@ -27,8 +27,14 @@ swaps: 0.0
 gifts: 0.0
 unsaid_origins: 0.0
 two_variables: 0.0
+bystander_moves: 0.0
+empty_rooms: 0.0
+hiding: null
+easy_in_reverse: 1.0
 feature_share: 1.0
 wordings: 68
+blend: []
+blend_shares: []
 max_readings: 20000
 train_size: null
 validation_size: 5000

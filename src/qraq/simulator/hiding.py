@@ -29,11 +29,29 @@ def _one_of(state: NDArray, columns: int) -> int:
 
 
 @kernel
+def _hide_in(state: NDArray, pairs: float, draft: Draft, index: int, wanted: int) -> int:
+    """Give an event one or two of the ``wanted`` variables, and return how many are left."""
+    has_room = wanted > 1 and _columns(draft.story[index, KIND]) != 1 << WHO
+    draft.hidden[index] = 2 if has_room and happens(state, pairs) else 1
+    return wanted - draft.hidden[index]
+
+
+@kernel
+def _choose_late_events(state: NDArray, habits: Habits, outline: Outline, pairs: float, draft: Draft) -> None:
+    """Walk back from the last event, as often as it takes, so that few events give a variable away."""
+    wanted, index = outline.variables - outline.aliases, outline.sentences
+    while wanted:
+        index = (index if index > outline.context else outline.sentences) - 1
+        kind = draft.story[index, KIND]
+        chance = habits.hiding[2 if HAS_FIELD[kind, WHAT] else int(kind == Kind.SWAP.value)]
+        if not draft.hidden[index] and uniform(state) < chance:
+            wanted = _hide_in(state, pairs, draft, index, wanted)
+
+
+@kernel
 def _choose_events(state: NDArray, outline: Outline, crowding: float, pairs: float, draft: Draft) -> None:
     """Choose the events that get variables, leaning towards those that someone else could have done."""
     events = outline.sentences - outline.context
-    for index in range(outline.sentences):
-        draft.hidden[index] = 0
     wanted = outline.variables - outline.aliases
     if events > _LONG and wanted:
         # Later events give away what was hidden long before, so hiding anywhere would leave no depth.
@@ -41,9 +59,7 @@ def _choose_events(state: NDArray, outline: Outline, crowding: float, pairs: flo
     while wanted:
         index = outline.sentences - events + below(state, events)
         if not draft.hidden[index] and (draft.shared[index] or uniform(state) >= 0.9 * crowding):
-            has_room = wanted > 1 and _columns(draft.story[index, KIND]) != 1 << WHO
-            draft.hidden[index] = 2 if has_room and happens(state, pairs) else 1
-            wanted -= draft.hidden[index]
+            wanted = _hide_in(state, pairs, draft, index, wanted)
 
 
 @kernel
@@ -63,7 +79,12 @@ def hide_mentions(state: NDArray, habits: Habits, outline: Outline, crowding: fl
     """Variables are numbered in order of appearance, and ``draft.truth`` gets their values."""
     story, variable_of = draft.story, draft.variable_of
     pairs = chance_in_story(state, habits, habits.two_variables)
-    _choose_events(state, outline, crowding, pairs, draft)
+    for index in range(outline.sentences):
+        draft.hidden[index] = 0
+    if habits.hiding[0]:
+        _choose_late_events(state, habits, outline, pairs, draft)
+    else:
+        _choose_events(state, outline, crowding, pairs, draft)
     for cell in range(outline.cells):
         variable_of[cell] = -1
     count = 0

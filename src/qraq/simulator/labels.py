@@ -9,17 +9,20 @@ from numpy.typing import NDArray
 from qraq.compiled import kernel, standalone_kernel
 from qraq.oracle.branch_and_bound import OVER_BUDGET, Planner, fill_best, least_total
 from qraq.oracle.closed import UNTOLD, hide_closed
-from qraq.oracle.relevance import Scratch, fill_relevance, find_depth
+from qraq.oracle.differences import Scratch, all_equal
+from qraq.oracle.relevance import fill_relevance, find_depth
+from qraq.simulator.bounds import Groups, total_in_reverse
 from qraq.simulator.chance import below, happens
 from qraq.simulator.plot import HAS_FIELD, Draft, Habits, Outline, chance_in_story, is_used
 from qraq.simulator.spec import DatasetSpec
 from qraq.simulator.surface import Lexicon
 from qraq.story.arrays import KIND, ORIGIN, ROOM, ProblemArrays
-from qraq.story.problem import CLOSED, MAX_VARIABLES
+from qraq.story.problem import CLOSED, MAX_COST, MAX_VARIABLES
 from qraq.story.vocabulary import CANNOT_TELL_ID
 from qraq.world.readings import Search
 
 _ROUNDING = 1e-9
+_EASY = 0.8  # a story is easy in reverse if its least cost is above this share of what that order costs
 
 
 class Labeller(NamedTuple):
@@ -29,29 +32,24 @@ class Labeller(NamedTuple):
     closed_variables: float
     costs: NDArray[np.int64]
     search: Search
+    groups: Groups
     planner: Planner
     scratch: Scratch
     table: NDArray[np.uint16]
 
     @classmethod
     def of(cls, spec: DatasetSpec) -> "Labeller":
+        cells = spec.people[1] + spec.objects[1]
         return cls(
             prices=np.array(spec.costs, np.int64),
             closed_variables=float(spec.closed_variables),
             costs=np.zeros(MAX_VARIABLES, np.int64),
-            search=Search.sized(spec.sentences[1], spec.people[1] + spec.objects[1], spec.max_readings),
+            search=Search.sized(spec.sentences[1], cells, spec.max_readings, spec.people[1]),
+            groups=Groups.sized(spec.max_readings, cells),
             planner=Planner.sized(spec.max_readings),
             scratch=Scratch.sized(spec.variables[1], spec.max_readings),
             table=np.zeros(1 << spec.variables[1], np.uint16),
         )
-
-
-@kernel
-def all_equal(numbers: NDArray) -> bool:
-    index = 1
-    while index < len(numbers) and numbers[index] == numbers[0]:
-        index += 1
-    return index == len(numbers)
 
 
 @kernel
@@ -69,18 +67,24 @@ def draw_costs(state: NDArray, habits: Habits, labeller: Labeller, truth: NDArra
 
 
 @standalone_kernel
-def has_least_cost(labeller: Labeller, variables: int, readings: int, ends: tuple[float, float]) -> bool:
+def has_least_cost(
+    labeller: Labeller, variables: int, readings: int, ends: tuple[float, float], may_be_easy: bool
+) -> bool:
     """Whether the least cost is within ``ends``. The planner searches only as far as it takes to tell."""
     values, answers, costs = labeller.search.values, labeller.search.answers[:readings], labeller.costs
     if all_equal(answers):
         return ends[0] == 0
     lowest, highest = math.ceil(ends[0] * readings - _ROUNDING), math.floor(ends[1] * readings + _ROUNDING)
-    at_least, at_most = 0, 0  # the totals of asking the cheapest undecided variable, and all of them
+    cheapest, everything = MAX_COST, 0
     for variable in range(variables):
         if not all_equal(values[variable, :readings]):
-            total = costs[variable] * readings
-            at_least, at_most = min(at_least or total, total), at_most + total
-    if at_most < lowest or at_least > highest:
+            cheapest, everything = min(cheapest, costs[variable]), everything + costs[variable]
+    at_least, at_most = cheapest * readings, everything * readings
+    if at_least < lowest <= at_most or not may_be_easy:
+        in_reverse = total_in_reverse(values, answers, costs[:variables], labeller.groups)
+        at_most = min(at_most, in_reverse)
+        highest = highest if may_be_easy else min(highest, math.floor(_EASY * in_reverse + _ROUNDING))
+    if max(at_least, lowest) > min(at_most, highest):
         return False
     if at_least >= lowest and at_most <= highest:
         return True

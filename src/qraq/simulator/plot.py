@@ -37,10 +37,14 @@ class Habits(NamedTuple):
     gifts: float
     unsaid_origins: float
     two_variables: float
+    bystander_moves: float
+    empty_rooms: float
+    hiding: tuple[float, float, float]  # all 0 to hide anywhere
     feature_share: float
 
     @classmethod
     def of(cls, spec: DatasetSpec) -> "Habits":
+        moves, swaps, object_events = spec.hiding or (0, 0, 0)
         return cls(
             spec.rooms,
             spec.people,
@@ -56,6 +60,9 @@ class Habits(NamedTuple):
             float(spec.gifts),
             float(spec.unsaid_origins),
             float(spec.two_variables),
+            float(spec.bystander_moves),
+            float(spec.empty_rooms),
+            (float(moves), float(swaps), float(object_events)),
             float(spec.feature_share),
         )
 
@@ -135,12 +142,27 @@ def _write(draft: Draft, index: int, kind: int, who: int, what: int, room: int, 
 
 
 @kernel
-def _draw_context(state: NDArray, outline: Outline, crowding: float, draft: Draft) -> None:
+def _maybe_empty(state: NDArray, habits: Habits, outline: Outline, world: NDArray, room: int) -> int:
+    """``room``, or by chance one with nobody in it."""
+    if not happens(state, habits.empty_rooms):
+        return room
+    empty = (1 << outline.rooms) - 1
+    for person in range(outline.people):
+        empty &= ~(1 << (world[person] & 63))
+    while empty and not empty >> room & 1:
+        room = below(state, outline.rooms)
+    return room
+
+
+@kernel
+def _draw_context(state: NDArray, habits: Habits, outline: Outline, crowding: float, draft: Draft) -> None:
     draw_distinct(state, draft.order, outline.context, outline.context)
     for cell in range(outline.cells):
         draft.world[cell] = NOWHERE
     for cell in range(outline.cells):
         room = below(state, outline.rooms)
+        if cell < outline.people:
+            room = _maybe_empty(state, habits, outline, draft.world, room)
         if cell > 0 and uniform(state) < crowding:
             room = draft.world[below(state, min(cell, outline.people))]
         if cell < outline.people:
@@ -171,11 +193,10 @@ def _write_an_option(state: NDArray, draft: Draft, index: int, count: int) -> bo
 
 
 @kernel
-def _draw_swap(state: NDArray, outline: Outline, draft: Draft, index: int) -> bool:
-    count = 0
-    for who in range(outline.people):
-        for name in range(outline.people):
-            count = _offer(draft, count, Kind.SWAP.value, who, 0, name)
+def _draw_swap(state: NDArray, swappers: int, draft: Draft, index: int) -> bool:
+    who, count = below(state, swappers), 0
+    for name in range(swappers):
+        count = _offer(draft, count, Kind.SWAP.value, who, 0, name)
     return _write_an_option(state, draft, index, count)
 
 
@@ -213,8 +234,10 @@ def _draw_events(state: NDArray, habits: Habits, outline: Outline, crowding: flo
     world, people = draft.world, outline.people
     swaps, gifts = chance_in_story(state, habits, habits.swaps), chance_in_story(state, habits, habits.gifts)
     unsaid_origins = chance_in_story(state, habits, habits.unsaid_origins)
+    # The last person then never swaps. A hidden move by anyone else would tell how the swaps before it ended.
+    bystander_moves = chance_in_story(state, habits, habits.bystander_moves) * (people > 3)
     for index in range(outline.context, outline.sentences):
-        if happens(state, swaps) and _draw_swap(state, outline, draft, index):
+        if happens(state, swaps) and _draw_swap(state, people - (bystander_moves > 0), draft, index):
             draft.shared[index] = True
             continue
         wants_object = outline.cells > people and uniform(state) < habits.object_events
@@ -227,10 +250,12 @@ def _draw_events(state: NDArray, habits: Habits, outline: Outline, crowding: flo
         who = below(state, people)
         if not _has_company(world, people, who) and uniform(state) < crowding:
             who = below(state, people)
+        if happens(state, bystander_moves):
+            who = people - 1
         room = world[below(state, people)]
         if room == world[who] or uniform(state) >= crowding:
             room = below(state, outline.rooms - 1)
-            room += room >= world[who]
+            room = _maybe_empty(state, habits, outline, world, room + (room >= world[who]))
         unsaid = happens(state, unsaid_origins)
         draft.shared[index] = unsaid or _has_company(world, people, who)
         _write(draft, index, Kind.GO.value if unsaid else Kind.MOVE.value, who, 0, room, 0)
@@ -240,6 +265,6 @@ def _draw_events(state: NDArray, habits: Habits, outline: Outline, crowding: flo
 def draw_story(state: NDArray, habits: Habits, outline: Outline, draft: Draft) -> float:
     """Fill ``draft`` with a story in which nothing is hidden. Returns how crowded it was drawn to be."""
     crowding = habits.crowding[0] + uniform(state) * (habits.crowding[1] - habits.crowding[0])
-    _draw_context(state, outline, crowding, draft)
+    _draw_context(state, habits, outline, crowding, draft)
     _draw_events(state, habits, outline, crowding, draft)
     return crowding

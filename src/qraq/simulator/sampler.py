@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qraq.compiled import kernel, standalone_kernel
-from qraq.simulator.chance import below, draw_distinct, quantile, uniform
+from qraq.simulator.bounds import fill_viable, is_plainly_settled
+from qraq.simulator.chance import below, draw_distinct, happens, quantile, scramble, uniform
 from qraq.simulator.hiding import hide_mentions
 from qraq.simulator.labels import (
     Labeller,
@@ -38,6 +39,7 @@ class Sampler(NamedTuple):
     variable_weights: NDArray[np.float64]
     by_least_cost: bool
     least_cost: tuple[float, float]
+    easy_in_reverse: float
     by_depth: bool  # if not, every problem counts as one of depth 0
     depth_weights: NDArray[np.float64]
     reached: NDArray[np.bool_]  # for each depth, whether a story has ever had it
@@ -56,6 +58,7 @@ class Sampler(NamedTuple):
             variable_weights=np.exp(spec.variable_skew * counts) * (counts >= spec.variables[0]),
             by_least_cost=spec.least_cost is not None,
             least_cost=(float(lowest), float(highest)),
+            easy_in_reverse=float(spec.easy_in_reverse),
             by_depth=spec.depth is not None,
             depth_weights=depth_weights,
             reached=np.zeros(len(depth_weights), np.bool_),
@@ -129,14 +132,19 @@ def _try_a_story(sampler: Sampler, block: Block, split: int, least_depth: int) -
     if outline.cells > outline.people and uniform(state) < sampler.object_questions:
         subject = outline.people + below(state, outline.cells - outline.people)
     story, truth = draft.story[: outline.sentences], draft.truth[:variables]
+    work = 100 + 60 * outline.sentences
+    if (least_depth or sampler.least_cost[0]) and is_plainly_settled(story, subject):
+        return False, work
+    fill_viable(story, outline.people, labeller.search.viable)
     readings, _, steps = list_readings(story, outline.people, outline.cells, subject, labeller.search)
-    work = 100 + 60 * outline.sentences + 5 * steps
+    work += 5 * steps
     if readings < 0:
         return False, work
     draw_costs(state, sampler.habits, labeller, truth, readings)
     if sampler.by_least_cost:
         work += 50 * readings * variables
-        if not has_least_cost(labeller, variables, readings, sampler.least_cost):
+        may_be_easy = not happens(state, 1 - sampler.easy_in_reverse)
+        if not has_least_cost(labeller, variables, readings, sampler.least_cost, may_be_easy):
             return False, work
         # The truth played no part so far. Drawn evenly, it makes the best plan exactly the best.
         reading = below(state, readings)
@@ -144,7 +152,7 @@ def _try_a_story(sampler: Sampler, block: Block, split: int, least_depth: int) -
             truth[variable] = labeller.search.values[variable, reading]
     depth = find_true_depth(labeller, truth, readings, least_depth)
     if depth > 0:
-        work += readings * (readings + (variables << variables >> 6)) + (variables << variables)
+        work += readings * (200 + readings // 8 + (variables << variables >> 7)) + (2 << variables)
     counts_as = depth if sampler.by_depth else 0
     if not (0 <= counts_as < len(block.wanted) and block.wanted[counts_as]):
         return False, work
@@ -184,6 +192,9 @@ def fill_block(sampler: Sampler, block: Block, split: int, needed: int) -> int:
             return NO_TEXT_IN_SPLIT if block.counters[_MISFIT] else OUT_OF_REACH
         if spent > _BETWEEN_PAUSES:
             return PAUSED
+        seed = block.state[0]
         kept, work = _try_a_story(sampler, block, split, least_depth)
+        if sampler.by_least_cost:  # so that a bound which drops a story sooner leaves the next as it was
+            block.state[0] = scramble(~seed)
         block.counters[_WORK], spent = 0 if kept else block.counters[_WORK] + work, spent + work
     return FILLED

@@ -52,8 +52,14 @@ class DatasetSpec:
     gifts: float = 0.0
     unsaid_origins: float = 0.0
     two_variables: float = 0.0
+    bystander_moves: float = 0.0
+    empty_rooms: float = 0.0
+    hiding: tuple[float, float, float] | None = None
+    easy_in_reverse: float = 1.0
     feature_share: float = 1.0
     wordings: int = 68
+    blend: tuple[str, ...] = ()
+    blend_shares: tuple[float, ...] = ()
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> "DatasetSpec":
@@ -75,6 +81,7 @@ class DatasetSpec:
         self._check_each_field()
         self._check_fields_together()
         self._check_difficulty()
+        self._check_blend()
 
     def _check_each_field(self) -> None:
         require(isinstance(self.name, str), "data.name", f"must be text, not {self.name!r}.")
@@ -91,14 +98,13 @@ class DatasetSpec:
             require(valid, f"data.{name}", f"must be a number from {low} to {high}, not {value!r}.")
         for name in ("aliases", "paraphrases"):
             require(isinstance(getattr(self, name), bool), f"data.{name}", "must be true or false.")
-        shares = self.depth_shares
-        valid = shares is None or (
-            isinstance(shares, tuple) and all(_is_number(s) and s >= 0 for s in shares)
-        )
+        valid = self.depth_shares is None or _are_numbers(self.depth_shares, 0, math.inf)
         require(valid, "data.depth_shares", "must be a list of shares from depth 0 up, or null.")
         costs = self.costs if isinstance(self.costs, tuple) else ()
         valid = bool(costs) and all(type(cost) is int and 1 <= cost <= MAX_COST for cost in costs)
         require(valid, "data.costs", f"must be a list of whole numbers from 1 to {MAX_COST}.")
+        valid = self.hiding is None or (_are_numbers(self.hiding, 0.01, 1) and len(self.hiding) == 3)
+        require(valid, "data.hiding", "must be [moves, swaps, object events], each from 0.01 to 1, or null.")
 
     def _check_fields_together(self) -> None:
         for name, pool in (
@@ -121,11 +127,17 @@ class DatasetSpec:
             ("swaps", "two people", self.people[1] > 1),
             ("gifts", "two people and an object", self.people[1] > 1 and self.objects[1] > 0),
             ("two_variables", "swaps or objects", self.swaps > 0 or self.objects[1] > 0),
+            ("bystander_moves", "four people, so that three are left to swap", self.people[1] > 3),
         ):
             require(enough or not getattr(self, name), f"data.{name}", f"needs {needed}.")
 
     def _check_difficulty(self) -> None:
         variables = self.variables[1]
+        require(
+            self.easy_in_reverse == 1 or bool(self.least_cost),
+            "data.easy_in_reverse",
+            "needs data.least_cost.",
+        )
         if self.least_cost:
             require(
                 self.least_cost[0] <= variables * max(self.costs),
@@ -152,10 +164,42 @@ class DatasetSpec:
             "has no depth that data.depth_shares and data.least_cost both allow.",
         )
 
+    def _check_blend(self) -> None:
+        names, shares = self.blend, self.blend_shares
+        valid = isinstance(names, tuple) and all(isinstance(name, str) for name in names)
+        require(valid, "data.blend", "must be a list of datasets.")
+        valid = _are_numbers(shares, 0, 1) and len(shares) == len(names) and math.fsum(shares) <= 1
+        require(
+            valid or not names, "data.blend_shares", "needs a share for each of data.blend, 1 at most in all."
+        )
+        for name in names:
+            require(not read_config(name).get("blend"), "data.blend", f"has {name}, which is a blend itself.")
+            part = load_spec(name)
+            enough = {
+                "sentences": part.sentences[1] <= self.sentences[1],
+                "variables": part.variables[1] <= self.variables[1],
+                "words": all(
+                    {*part.vocabulary.of_class(kind)} <= {*self.vocabulary.of_class(kind)}
+                    for kind in WordClass
+                ),
+                "costs": self.weighs_costs or not part.weighs_costs,
+            }
+            lacking = " and ".join(what for what, suffices in enough.items() if not suffices)
+            require(
+                not lacking,
+                "data.blend",
+                f"has {name}, which needs more {lacking} than this dataset has; data.blend=[] drops it.",
+            )
+
     def size_of(self, split: str) -> int:
         return {"train": self.train_size or 0, "validation": self.validation_size, "test": self.test_size}[
             split
         ]
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """The most sentences, variables and answers that a problem has."""
+        return self.sentences[1], self.variables[1], len(self.vocabulary.rooms)
 
     @property
     def depth_weights(self) -> list[float]:
@@ -221,6 +265,9 @@ _CHANCES = (
     "gifts",
     "unsaid_origins",
     "two_variables",
+    "bystander_moves",
+    "empty_rooms",
+    "easy_in_reverse",
     "feature_share",
 )
 _NUMBERS = dict.fromkeys(_CHANCES, (0, 1)) | {"variable_skew": (-10, 10)}
@@ -228,6 +275,10 @@ _NUMBERS = dict.fromkeys(_CHANCES, (0, 1)) | {"variable_skew": (-10, 10)}
 
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def _are_numbers(values: object, low: float, high: float) -> bool:
+    return isinstance(values, tuple) and all(_is_number(value) and low <= value <= high for value in values)
 
 
 def _check_range(name: str, value: Any, low: int, high: int, whole: bool) -> None:

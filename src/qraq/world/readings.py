@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qraq.compiled import kernel
+from qraq.compiled import kernel, standalone_kernel
 from qraq.story.arrays import KIND, NAME, ORIGIN, ROOM, WHAT, WHO
 from qraq.story.problem import MAX_VARIABLES
 from qraq.story.wordings import Kind
-from qraq.world.rules import NOWHERE, UNKNOWN, carry_out, effect, fits, room_of
+from qraq.world.rules import NOWHERE, UNKNOWN, Effect, carry_out, effect, fits, room_of
 from qraq.world.starts import forget_starts, link_of, resolve
 
 MAX_READINGS = 20_000
@@ -37,9 +37,12 @@ class Search(NamedTuple):
     high: NDArray[np.int64]
     places: NDArray[np.bool_]  # for each variable, whether it is an undefined alias
     value: NDArray[np.int64]
+    untried: NDArray[np.int64]  # for each variable, a count and then the cells that it may yet stand for
+    # If the caller knows: before each sentence, a bit for each room in which a person can be in some reading.
+    viable: NDArray[np.int64]
 
     @classmethod
-    def sized(cls, sentences: int, cells: int, readings: int) -> "Search":
+    def sized(cls, sentences: int, cells: int, readings: int, foreseen_people: int = 0) -> "Search":
         def by_variable() -> NDArray[np.int64]:
             return np.zeros(MAX_VARIABLES + 1, np.int64)
 
@@ -56,6 +59,8 @@ class Search(NamedTuple):
             high=by_variable(),
             places=np.zeros(MAX_VARIABLES, np.bool_),
             value=by_variable(),
+            untried=np.empty((MAX_VARIABLES, 2 + cells), np.int64),
+            viable=np.full((sentences, foreseen_people), -1, np.int64),
         )
 
 
@@ -93,6 +98,40 @@ def _find_candidates(story: NDArray, people: int, cells: int, search: Search) ->
 
 
 @kernel
+def _effect_of(story: NDArray, index: int, search: Search) -> Effect:
+    who, what, name, value = story[index, WHO], story[index, WHAT], story[index, NAME], search.value
+    return effect(
+        search.world,
+        story[index, KIND],
+        who if who >= 0 else value[~who],
+        what if what >= 0 else value[~what],
+        story[index, ORIGIN],
+        story[index, ROOM],
+        name if name >= 0 else value[~name],
+    )
+
+
+@kernel
+def _list_untried(story: NDArray, people: int, variable: int, search: Search) -> int:
+    """Sift a variable's cells by its first sentence, which is quicker than trying each. Returns the steps."""
+    index, untried, count = search.start[variable], search.untried[variable], 0
+    untried[0], viable = 0, 1
+    for person in range(min(people, search.viable.shape[1])):
+        viable &= search.viable[index, person] >> (search.world[person] & 63)
+    if not viable:
+        return 0
+    for cell in range(search.high[variable] - 1, search.low[variable] - 1, -1):
+        search.value[variable] = untried[1 + count] = cell
+        keep = not (search.places[variable] and search.named[cell])
+        if index < search.start[variable + 1]:  # no other variable of the sentence is still to be chosen
+            change = _effect_of(story, index, search)
+            keep &= fits(change, change.here, change.there) | (max(change.here, change.there) >= UNKNOWN)
+        count += keep
+    untried[0] = count
+    return search.high[variable] - search.low[variable]
+
+
+@kernel
 def _count_swaps_that_hold(search: Search, done: int) -> int:
     """How many swaps in a row still had their two people in different rooms."""
     world, undo, count = search.world, search.undo, 0
@@ -110,18 +149,9 @@ def _advance(story: NDArray, done: int, stop: int, search: Search) -> tuple[int,
 
     Returns how many have been applied, and the steps spent on looking back at swaps.
     """
-    world, value, undo, steps = search.world, search.value, search.undo, 0
+    world, undo, steps = search.world, search.undo, 0
     while done < stop:
-        who, what, name = story[done, WHO], story[done, WHAT], story[done, NAME]
-        change = effect(
-            world,
-            story[done, KIND],
-            who if who >= 0 else value[~who],
-            what if what >= 0 else value[~what],
-            story[done, ORIGIN],
-            story[done, ROOM],
-            name if name >= 0 else value[~name],
-        )
+        change = _effect_of(story, done, search)
         here, there = resolve(world, change.here), resolve(world, change.there)
         other = change.cell if change.partner == NOWHERE else change.partner
         if fits(change, here, there):
@@ -144,7 +174,7 @@ def _advance(story: NDArray, done: int, stop: int, search: Search) -> tuple[int,
     return done, steps
 
 
-@kernel
+@standalone_kernel
 def list_readings(
     story: NDArray, people: int, cells: int, subject: int, search: Search
 ) -> tuple[int, int, int]:
@@ -154,14 +184,15 @@ def list_readings(
     and the steps taken.
     """
     variables = _find_candidates(story, people, cells, search)
-    world, value, undo, start = search.world, search.value, search.undo, search.start
-    done, steps = _advance(story, 0, start[0], search)
-    if done < start[0]:
-        return 0, done, steps
-    count, level, furthest = 0, 0, done
-    value[0] = search.low[0] - 1
-    while level >= 0:
-        if level == variables:
+    world, value, undo, start, untried = search.world, search.value, search.undo, search.start, search.untried
+    count, level, done, furthest, steps = 0, -1, 0, 0, 0  # ``level`` is the variable that was chosen last
+    while steps <= MAX_SEARCH_STEPS:
+        done, looked_back = _advance(story, done, start[level + 1], search)
+        furthest, steps = max(furthest, done), steps + 1 + looked_back
+        if done == start[level + 1] and level + 1 < variables:
+            level += 1
+            steps += _list_untried(story, people, level, search)
+        elif done == start[level + 1]:
             if count == len(search.answers):
                 return TOO_MANY_READINGS, furthest, steps
             for variable in range(variables):
@@ -169,22 +200,14 @@ def list_readings(
             room = resolve(world, room_of(world, subject))
             search.answers[count] = room if 0 <= room < UNKNOWN else NOWHERE
             count += 1
+        while level >= 0 and untried[level, 0] == 0:
             level -= 1
-            continue
-        steps += 1 + done - start[level]
-        if steps > MAX_SEARCH_STEPS:
-            return SEARCH_TOO_LONG, furthest, steps
+        if level < 0:
+            return count, furthest, steps
+        value[level] = untried[level, untried[level, 0]]
+        untried[level, 0] -= 1
+        steps += done - start[level]
         while done > start[level]:
             done -= 1
             world[undo[done, 0]], world[undo[done, 2]] = undo[done, 1], undo[done, 3]
-        value[level] += 1
-        if value[level] >= search.high[level]:
-            level -= 1
-        elif not (search.places[level] and search.named[value[level]]):
-            done, looked_back = _advance(story, done, start[level + 1], search)
-            steps += looked_back
-            furthest = max(furthest, done)
-            if done == start[level + 1]:
-                level += 1
-                value[level] = search.low[level] - 1
-    return count, furthest, steps
+    return SEARCH_TOO_LONG, furthest, steps

@@ -43,7 +43,7 @@ def test_the_documented_script_trains_tests_and_loads(tmp_path, monkeypatch):
 def test_lightning_loads_a_checkpoint_of_format_1():
     folder = ROOT / "tests" / "stored" / "0.2.0" / "finished_memory"
     for kind in (Agent, PolicyGradient):
-        agent = kind.load_from_checkpoint(str(folder / "checkpoints" / "best.ckpt"))
+        agent = kind.load_from_checkpoint(str(folder / "checkpoints" / "best.ckpt"), weights_only=True)
         assert type(agent) is PolicyGradient
         assert same_weights(agent.state_dict(), weights_in(folder, "best"))
 

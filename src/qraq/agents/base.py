@@ -59,14 +59,22 @@ class Agent(Recorded, pl.LightningModule):
 
     @classmethod
     def load_from_checkpoint(  # type: ignore[override]
-        cls, checkpoint_path: str | Path, map_location: Any = "cpu", trust: Collection[str] = ()
+        cls,
+        checkpoint_path: str | Path,
+        map_location: Any = "cpu",
+        trust: Collection[str] = (),
+        strict: bool = True,
+        weights_only: bool | None = None,
     ) -> Self:
-        """Lightning's cannot build the network, and would not check what the file asks it to import."""
+        """Lightning's cannot build the network, and would not check what the file asks it to import.
+
+        Only tensors and plain data are read, whatever ``weights_only`` says.
+        """
         checkpoint = read_checkpoint(checkpoint_path)
         try:
             header = checkpoint["qraq"]
             agent = cls.from_config(header["config"], Vocabulary(**header["vocabulary"]), trust)
-            agent.load_state_dict(checkpoint["state_dict"])
+            agent.load_state_dict(checkpoint["state_dict"], strict)
         except QraqError as error:
             raise QraqError(f"{checkpoint_path}: {error}") from None
         except (AttributeError, KeyError, TypeError, RuntimeError):

@@ -34,7 +34,7 @@ def attention_figure(checkpoint: Path | str, problem: str | Mapping[str, Any]) -
     *sentences, question = solution.problem.text().splitlines()
     figure = Figure(figsize=(7, 1.2 + 0.3 * len(sentences)), layout="constrained")
     axes = figure.add_subplot()
-    attention = readings[0].attention.detach()[:, 1 : 1 + len(sentences), 0].T
+    attention = readings[0].attention.detach()[:, 1 : 1 + len(sentences), 0].T.numpy()
     figure.colorbar(axes.imshow(attention, vmin=0, vmax=1, cmap="Blues", aspect="auto"), label="attention")
     axes.set_yticks(range(len(sentences)), sentences, parse_math=False)
     axes.set_xticks(range(attention.shape[1]), [f"hop {hop + 1}" for hop in range(attention.shape[1])])

@@ -8,7 +8,7 @@ from qraq.overrides import by_key
 
 READS = (
     *("recipe", "init_from", "episodes", "batch_size", "validate_every", "early_validations", "patience"),
-    *("lr_warm_up", "lr_decay", "also_test", "loader_workers", "fixed_shapes", "compile"),
+    *("growth", "lr_warm_up", "lr_decay", "also_test", "loader_workers", "fixed_shapes", "compile"),
     *("model.name", "model.static", "model.network.*", "model.learner.*"),
     *("trainer.accelerator", "trainer.devices"),
     *("data.*", "reward.*", "optimizer.*", "trainer.*", "callbacks.*"),

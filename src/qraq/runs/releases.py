@@ -10,7 +10,7 @@ from qraq.overrides import by_key
 from qraq.runs.folder import FORMAT_VERSION, begun, refuse_changes
 from qraq.runs.identity import INCIDENTAL, read_config, settings
 
-_BEFORE_FORMAT_2 = {"early_validations": 0, "lr_warm_up": 0.02}
+_BEFORE_FORMAT_2 = {"early_validations": 0, "growth": 0.0, "lr_warm_up": 0.02}
 _GONE = ("budgets", "tuned", "batch_sizes")
 
 

@@ -59,7 +59,7 @@ def build_learning(config: dict[str, Any]) -> tuple[Agent, QraqData]:
     switches = pick("lr_warm_up", "lr_decay", "fixed_shapes", "compile") | {"pretrain": not parent}
     agent.plan = construct("", Plan, switches, optimizer, config)
     agent.configure_optimizers()  # so that a bad setting is refused now
-    sizes = pick("episodes", "batch_size", "validate_every", "early_validations", "loader_workers")
+    sizes = pick("episodes", "batch_size", "validate_every", "early_validations", "growth", "loader_workers")
     # A run that goes on from another must not meet that run's problems again.
     sizes["seed"] = derive_seed(seed, parent["digest"]) if parent else seed
     return agent, construct("", QraqData, sizes, spec)

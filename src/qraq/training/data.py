@@ -24,6 +24,7 @@ from qraq.story.arrays import ProblemArrays
 
 _VALIDATION_SENTENCES = 12_000  # a batch
 _MIN_ROUNDS = 10
+_SIZES = (0.2, 0.4, 0.6, 0.8)  # of the stories in each stage of growth
 # Named, since inside a joblib worker the default is loky's, which cannot start a loader's workers.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
@@ -36,12 +37,14 @@ class Schedule:
     batch_size: int  # over all ranks
     validate_every: int  # episodes
     early_validations: int = 0  # at a half, a quarter, ... of the first round
+    growth: float = 0.0  # the first share of the steps, over which the stories grow
     ranks: int = 1
 
     def __post_init__(self) -> None:
         for name in ("episodes", "batch_size", "validate_every"):
             require(getattr(self, name) >= 1, name, "must be at least 1.")
         require(0 <= self.early_validations <= 20, "early_validations", "must be from 0 to 20.")
+        require(0 <= self.growth <= 1, "growth", "must be from 0 to 1.")
         require(self.batch_size % self.ranks == 0, "batch_size", "must be a multiple of trainer.devices.")
 
     @property
@@ -57,6 +60,11 @@ class Schedule:
         length = self.round_length
         early = [length >> n for n in range(self.early_validations + 1) if length >> n > step]
         return range(step, min((step // length + 1) * length, self.steps, *early))
+
+    def story_size(self, step: int) -> float | None:
+        """The size of that step's stories against the dataset's own. ``None`` once they have grown."""
+        grown = self.growth * self.steps
+        return _SIZES[int(len(_SIZES) * step / grown)] if step < grown else None
 
     def episodes_by(self, step: int) -> int:
         """How many each rank has played before ``step``."""
@@ -79,12 +87,18 @@ class TrainingBatches(Dataset[Batch]):
     ) -> None:
         self.schedule, self.seed, self.rank = schedule, seed, rank
         self.stream = ProblemStream(spec, "train", seed, rank, planned)
+        self.shorter = {
+            size: ProblemStream(spec.shrunk(size), "train", seed, rank, planned)
+            for size in (_SIZES if schedule.growth else ())
+        }
         # A run shorter than its pool waits for no more of it than it can use.
         size = min(spec.train_size or 0, schedule.episodes)
         self.pool = fixed_split(replace(spec, train_size=size), "train", planned) if size else None
 
     def __getitem__(self, step: int) -> Batch:
         start, stop = self.schedule.episodes_by(step), self.schedule.episodes_by(step + 1)
+        if size := self.schedule.story_size(step):
+            return Batch.of(self.shorter[size].read(start, stop))
         if self.pool is None:
             return Batch.of(self.stream.read(start, stop))
         laps, places = np.divmod(np.arange(start, stop) * self.schedule.ranks + self.rank, self.pool.size)
@@ -124,11 +138,12 @@ class QraqData(pl.LightningDataModule):
         early_validations: int = 0,
         seed: int = 0,
         loader_workers: int = 0,
+        growth: float = 0.0,
     ) -> None:
         super().__init__()
         require(loader_workers >= 0, "loader_workers", "must be at least 0.")
         self.spec = load_spec(data) if isinstance(data, str) else data
-        self.schedule = Schedule(episodes, batch_size, validate_every, early_validations)
+        self.schedule = Schedule(episodes, batch_size, validate_every, early_validations, growth)
         self.vocabulary, self.seed, self.workers = self.spec.vocabulary, seed, loader_workers
 
     def setup(self, stage: str) -> None:

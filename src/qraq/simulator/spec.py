@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, fields, replace
 from typing import Any
 
 from qraq.errors import require, unknown_choice
@@ -190,6 +190,25 @@ class DatasetSpec:
                 "data.blend",
                 f"has {name}, which needs more {lacking} than this dataset has; data.blend=[] drops it.",
             )
+
+    def shrunk(self, size: float) -> "DatasetSpec":
+        """Easier stories in the same words: ``size`` times the events and variables, none chosen as hard."""
+        context = self.people[1] + self.objects[1]
+        shortest, longest = (
+            min(count, max(context + 1, round(context + (count - context) * size)))
+            for count in self.sentences
+        )
+        events = longest - self.people[0] - self.objects[0]
+        return replace(
+            self,
+            sentences=(shortest, longest),
+            variables=(min(events, round(self.variables[0] * size * size)), round(self.variables[1] * size)),
+            depth=None,
+            depth_shares=None,
+            least_cost=None,
+            easy_in_reverse=1.0,
+            blend=(),
+        )
 
     def size_of(self, split: str) -> int:
         return {"train": self.train_size or 0, "validation": self.validation_size, "test": self.test_size}[

@@ -22,8 +22,8 @@ $v drops the key.
 Where is the key?"""
 STRAYS = lexicon.listed(
     """* _ # ( ) , - / ~ \u2019 \U0001f600 too again quickly briefly hardly almost indoors instead well and
-    but or so because then later yesterday tomorrow first afterwards twice not"""
-) | {"at noon", "last week", "for a while", "next morning", "on Monday", "after that"}
+    but or so because then later yesterday tomorrow afterwards twice not ! early overnight"""
+) | {"at noon", "last week", "for a while", "next morning", "on Monday", "after that", "some day"}
 COIN = "Ada and Ben are in the hall.\n$v goes to the attic.\n$w goes to the yard.\nWhere is Ada?\n"
 
 

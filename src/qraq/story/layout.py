@@ -104,8 +104,8 @@ def _could_be_sentence(text: str, story: Roles, labels_follow: bool) -> bool:
         return True
     has_stop = text.endswith((".", ";")) and len(words) > 2
     has_article = words[0] in ("the", "a", "an") and len(words) > 1
-    is_headline = (
-        not has_stop and not text.isupper() and not any(w[0].islower() for w in written if len(w) > 3)
+    is_headline = not (
+        has_stop or text.isupper() or any(w[0].islower() for w in written if len(w) > 3 or w in _VERBS)
     )
     has_verb = not is_headline and not _VERBS.isdisjoint(words[1 + has_article :])
     subject = key_of(words[has_article])

@@ -30,6 +30,9 @@ def test_everyday_stories(story, possible):
         Ada goes to the den, taking the key with her. => Ada has the key. Ada goes to the den.
         Ada takes the key and puts it in her pocket. => Ada picks up the key. Ada has the key.
         Ada is given the key by Ben. => Ben gives the key to Ada.
+        Ada goes to the den and the yard. => Ada goes to the den. Ada goes to the yard.
+        Ada goes to the den. Ben runs after her. => Ada goes to the den. Ben goes to the den.
+        Ada puts on the hat. => Ada picks up the hat.
         The key is with Ada. => Ada has the key.
         The key is on the kitchen table. => The key is in the kitchen.
         Ada is in the den. Ben enters the room. => Ada is in the den. Ben goes to the den.

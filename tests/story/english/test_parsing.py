@@ -42,7 +42,7 @@ def test_an_opening_changes_nothing(opening):
 
 
 @pytest.mark.parametrize(
-    "name", ["Mr. Smith", "Dr Chen", "Mary Jane", "O'Brien", "Anne-Marie", "Will", "José"]
+    "name", ["Mr. Smith", "Dr Chen", "Mary Jane", "O'Brien", "Anne-Marie", "Will", "Happy", "José"]
 )
 def test_names(name):
     problem = read(f"{name} is in the hall. Then {name} goes to the yard. Where's {name}?")

@@ -12,6 +12,7 @@ from tests.story.helpers import answers, refusal, table
         Ada and Cleo are in the hall. Ada goes to the den and she drops the key. Where is the key? => den
         Ada takes the key. Ada goes to the den and drops it. Ada goes to the yard. Where is the key? => den
         Ada takes the key and the map. She carries them to the yard. Where is the map? => yard
+        Ada and Cleo are in the hall. She passes Cleo the key. Ada goes home. Where is the key? => hall
         Tom is in the hall. His sister goes to the yard. Where is Tom? => hall
         The boy is in the hall. The girl is in the den. The boy goes to the yard. Where is the boy? => yard
     """),

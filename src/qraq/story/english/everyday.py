@@ -31,7 +31,8 @@ PLACES = listed(
     mezzanine archive archives stacks armoury armory galley cockpit hold lift elevator car van bus train boat
     ship plane truck work class spa range course patch plot bed pit pen run escape exchange quarry mine forge
     smithy dairy brewery embassy courthouse fair circus party front side top end point hub lair nest retreat
-    ranch reserve quad cloister cloisters refectory infirmary airlock wall"""
+    ranch reserve quad cloister cloisters refectory infirmary airlock wall moat edge
+    mouth bow stern peak summit ridge slope border fence aisle ramp runway curb kerb canal lagoon oasis"""
 )
 # These need no "the": "Ada goes to school".
 BARE_PLACES = PLACES - listed(
@@ -146,11 +147,10 @@ MODIFIERS = listed(
     lowly nightly northerly southerly easterly westerly pearly pebbly quarterly scaly scholarly shapely sickly
     unruly yearly wiggly wrinkly"""
 )
-# Of those, the ones that a reader could take for a stray adverb before a room.
-TIMELY = listed(
-    """first last second late early fast hard overnight daily weekly monthly barefoot well near quick slow
-    nightly yearly"""
-)
+# Of those, the ones that a reader could take for a stray adverb in a room's name,
+STRAYS = listed("late early fast straight overnight daily nightly weekly monthly yearly barefoot")
+# and those that are in doubt only if the story has the room without them, unlike "the first floor".
+TIMELY = STRAYS | listed("first last second hard well near nearby quick slow")
 
 # These are no part of any name or noun.
 NEVER_NOUNS = listed(

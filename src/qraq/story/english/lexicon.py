@@ -26,12 +26,12 @@ _VERBS = {
     "end": "end wind/wound turn show/showed/shown",
     "exit": "exit",
     "leave": "leave/left",
-    "follow": "follow",
+    "follow": "follow chase",
     "join": "join",
     "make": "make/made find/found",
     "carry": "carry take/took/taken bring/brought drag haul lug move push wheel lead/led escort walk",
     "take": """take/took/taken grab get/got/gotten fetch collect snatch seize lift retrieve pocket
-        steal/stole/stolen gather grasp acquire obtain nab buy/bought purchase borrow""",
+        steal/stole/stolen gather grasp acquire obtain nab buy/bought purchase borrow pick pluck""",
     "pick": "pick scoop snatch lift gather take/took/taken",
     "sight": "see/saw/seen spot notice",
     "find": "find/found",
@@ -39,7 +39,7 @@ _VERBS = {
     "drop": "drop discard release abandon ditch dump deposit",
     "put": "put/put set/set lay/laid place hide/hid/hidden store stash forget/forgot/forgotten",
     "let": "let/let",
-    "give": "give/gave/given hand pass lend/lent toss return sell/sold slip",
+    "give": "give/gave/given hand pass lend/lent throw/threw/thrown toss return sell/sold slip",
     "have": "hold/held carry keep/kept",
     "swap": "swap switch",
     "change": "trade change exchange",
@@ -107,6 +107,7 @@ _OTHERS = {
     "when": "after",
     "in": "in at on inside",
     "to": "to into onto inside",
+    "on": "on",
     "onto": "onto",
     "in_order_to": "to",
     "from": "from off",
@@ -129,7 +130,7 @@ _OTHERS = {
 # "To get a drink" says why someone goes, and changes nothing. These words can be nouns and names as well.
 ERRANDS = listed(
     """get fetch find buy make cook bake eat drink have take read write sleep nap rest relax play study wash
-    clean watch do feed water check practise practice exercise swim shop change"""
+    clean watch do feed water check practise practice exercise swim shop change grab collect finish prepare brush"""
 )
 
 TITLES = listed("mr mrs ms mx dr prof st sr jr capt sgt lt col rev")  # these may end in a full stop
@@ -156,7 +157,7 @@ PHRASES = {
     "next_day": r"(?:on )?(?:the next|next|the following) (?:day|morning)",
     "aside": rf"""after (?:all )?(?:that|this)|after (?:{_AMOUNT} {_SPAN}|{_MEAL}|which)|later on
         |(?:{_AMOUNT} )?{_SPAN} later|later (?:that|in the) day|sometime later|following th(?:at|is)|in turn
-        |(?:second|third|last)(?= ,)|for (?:breakfast|lunch|dinner|a (?:snack|drink|nap|rest|swim))
+        |(?:second|third|last)(?= ,)|last of all|for (?:breakfast|lunch|dinner|a (?:snack|drink|nap|rest|swim))
         |(?:soon|shortly|right|just) after(?: that| this|(?= ,))
         |right (?:now|away)|(?:at|in|by) the (?:very )?end(?: of the (?:story|day))?|at last|as well|at once
         |once (?:more|again|upon a time)|once(?= there)|one day|at the same time|in the meantime|at present

@@ -115,7 +115,9 @@ class Narration:
     def _subject(self, act: Act) -> list[str]:
         """The people who do an event."""
         if act.who[0].kind != "relative":
-            return self.known.persons(act.who)
+            others = [key_of(phrase.text) for phrase in act.other if phrase.kind == "name"]
+            named = [person for person in self.known.people if key_of(person) in others] if others else []
+            return self.known.persons(act.who, named if act.who[0].kind == "pronoun" else ())
         if not (last := self.story[-1]).name or last.kind == Kind.ALIAS:
             raise QraqError('"who" must follow the person who is given something')
         return [last.name]
@@ -384,12 +386,16 @@ class Narration:
             raise QraqError("to find something is not yet to pick it up")
         self.delivered |= dict.fromkeys(things, self._subject(act)[0])
 
+    def _wear(self, act: Act) -> None:
+        """To put something on, or in one's pocket, is to hold it, whether or not one did."""
+        person = _one(self._subject(act), "person")
+        things = self.known.objects(act.what, person)
+        is_held = all(self.known.holders.get(thing) == person for thing in things)
+        self._handle(Kind.HOLD if is_held else Kind.PICK_UP, act._replace(site=()))
+
     def _drop(self, act: Act) -> None:
-        if act.site and self.known.is_pocket(act.site[0], person := _one(self._subject(act), "person")):
-            is_held = all(
-                self.known.holders.get(each) == person for each in self.known.objects(act.what, person)
-            )
-            return self._handle(Kind.HOLD if is_held else Kind.PICK_UP, act._replace(site=()))
+        if act.site and self.known.is_pocket(act.site[0], _one(self._subject(act), "person")):
+            return self._wear(act)
         self._handle(Kind.DROP, act)
 
     def _have(self, act: Act) -> None:

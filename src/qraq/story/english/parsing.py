@@ -24,13 +24,13 @@ _SLOTS = {
         ("who", "one_person", "some_person", "subject", "pronoun_subject", "relative_subject"), "who"
     ),
     **dict.fromkeys(("other", "recipient", "one_recipient", "variable_name"), "other"),
-    **dict.fromkeys(("room", "here", "outward"), "room"),
+    **dict.fromkeys(("room", "here", "outward", "next_room"), "room"),
     **dict.fromkeys(("site", "from_site"), "site"),
     **dict.fromkeys(("what", "wanted"), "what"),
     "origin": "origin",
 }
 _VERBS = lexicon.listed(
-    """be be_with start_in lie have alias go depart leave follow echo carry find take receive drop give swap
+    """be be_with start_in lie have alias go depart leave follow echo carry find wear take receive drop give swap
     ask ask_gone"""
 )
 _INSIDE_PHRASES = {"word", "head", "sole", "label", "surname", "nobiliary", "possessive", "of", "in_order_to"}

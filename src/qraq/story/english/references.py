@@ -53,7 +53,7 @@ class References:
     def persons(
         self, phrases: Iterable[Phrase], subject: Iterable[str] = (), places: bool = False
     ) -> list[str]:
-        """``subject`` is that of the act, whom "him" or "her" cannot mean. ``places`` is for a statement."""
+        """A pronoun cannot mean the act's other party, ``subject``. With ``places``, the act is a statement."""
         found = []
         for phrase in phrases:
             if phrase not in self._meant:
@@ -170,6 +170,9 @@ class References:
         key, head = key_of(phrase.text), head_of(phrase.text)
         if key in self.roles.rooms:
             raise QraqError(f"the {phrase.text} is used as both a room and an object")
+        before, _, last = phrase.text.rpartition(" ")
+        if before.islower() and last.istitle() and key_of(last) in self.roles.names and " of" not in before:
+            raise QraqError(f'"{last}" may be a person or part of the name of an object')
         if phrase.kind == "item" and subject and not self.roles.is_object(key):
             raise QraqError(f'"{phrase.text}" may not be an object; if it is, write "the {phrase.text}"')
         if phrase.kind == "noun" and phrase.determiner != "the" and head in everyday.NOT_THINGS:

@@ -112,7 +112,7 @@ class Roles:
     def check_room(self, phrase: Phrase) -> None:
         """Refuse what is no room, and a room that may have taken in a stray word."""
         room, key, head = phrase.text, key_of(phrase.text), head_of(phrase.text)
-        first, *rest = room.split()
+        before, _, last = room.rpartition(" ")
         if phrase.kind == "place_name" and (key in self.names or key in everyday.NAMES):
             raise QraqError(f"{room} is a person, not a room")
         if key in self.actors or (key in self.located and head in everyday.PEOPLE):
@@ -121,7 +121,7 @@ class Roles:
             room.lower() in everyday.NOT_PLACES
             or (head in everyday.POCKETS and phrase.determiner != "the")
             or (room.lower() in ("room", "place") and phrase.determiner in ("a", "some"))
-            or (not rest and head in everyday.MODIFIERS and head not in everyday.SIDES)
+            or (not before and head in everyday.MODIFIERS and head not in everyday.SIDES)
             or (
                 phrase.determiner not in ("the", "")
                 and head not in everyday.PLACES
@@ -129,11 +129,12 @@ class Roles:
             )
         ):
             raise QraqError(f'"{f"{phrase.determiner} {room}".lstrip()}" is not known to be a room')
-        if not rest:
+        if not before:
             return
-        before, last = room.rpartition(" ")[::2]
-        if first.lower() in everyday.TIMELY and key_of(" ".join(rest)) in self.rooms:
-            raise QraqError(f'"{first}" may or may not be part of the name of the room')
+        for word in before.split():
+            is_shortened = key_of(room.replace(word, "", 1)) in self.rooms and word.lower() in everyday.TIMELY
+            if is_shortened or (word in everyday.STRAYS and self.mentions[key] == 1):
+                raise QraqError(f'"{word}" may or may not be part of the name of the room')
         if (
             key_of(last) in self.names
             and last.lower() not in everyday.PLACES
@@ -144,7 +145,8 @@ class Roles:
         is_whole = not everyday.PLACES.isdisjoint(before.lower().split()) or any(
             key_of(opening) in self.rooms for opening in openings
         )
-        is_stray = last == head and last.islower() and head not in _LAST_WORDS
+        is_seat = head in everyday.FURNITURE and key_of(before) not in self.rooms  # "the park bench"
+        is_stray = last == head and last.islower() and head not in _LAST_WORDS and not is_seat
         if is_stray and (is_whole or last.endswith(("ed", "ing"))) and self.mentions[key] == 1:
             joined = room.replace(" ", "-")
             raise QraqError(f'"{last}" may not be part of the name of the room; if it is, write "{joined}"')

@@ -28,6 +28,7 @@ _NAME = frozenset({"name", "given", "surname"})
 _NONE: frozenset[str] = frozenset()
 _ONLY_PLACES = everyday.PLACES - lexicon.BASE_VERBS.keys()
 _PARTICIPLES = lexicon.INFLECTED_VERBS.keys() | {"been", "come", "run", "put", "set", "let", "burst"}
+_FINITE = lexicon.INFLECTED_VERBS.keys() | {"is", "was", "has", "had"}
 _ORDERS = lexicon.listed("go come take get pick drop put give bring walk run move leave")
 _LISTS = {
     "place": everyday.PLACES,
@@ -114,6 +115,8 @@ def _in_context(written: str, tags: frozenset[str], before: str, after: str) -> 
         return tags | {"particle"}
     if tags & {"busy", "posture"} and before in everyday.PLACES and after not in everyday.PLACES:
         return tags - _NOUN  # "in the kitchen making tea", but "in the school reading room"
+    if written.istitle() and word in everyday.MODIFIERS and (before or after in _FINITE):
+        tags |= {"name"}  # "Happy is in the hall", but not "Happy, Ada and Ben go home"
     if word == "so" and after in ("is", "are", "was", "were", "does", "do", "did"):
         return frozenset({"so"})
     if before in ("has", "have", "had", "'s", "'ve") and word in ("got", "visited"):

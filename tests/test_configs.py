@@ -1,3 +1,4 @@
+import shutil
 from itertools import pairwise
 from types import NoneType
 
@@ -11,9 +12,10 @@ from qraq.cli.keys import leaves, unread
 from qraq.cli.train import READS
 from qraq.paths import CONF
 from qraq.runs.identity import settings
+from qraq.simulator.spec import DatasetSpec, load_spec
 from qraq.training.assembly import build_learning
 from qraq.training.train import train
-from tests.helpers import config_for, run, same_weights, weights_in
+from tests.helpers import ROOT, config_for, run, same_weights, weights_in
 
 LENGTH = ("recipe", "episodes", "validate_every", "patience")
 
@@ -111,6 +113,17 @@ def test_a_dataset_s_own_pool_stands(tmp_path):
     (tmp_path / "data" / "mine.yaml").write_text("defaults: [loc]\nname: mine\ntrain_size: 5000\n")
     config = config_for(f"hydra.searchpath=[file://{tmp_path}]", "data=mine")
     assert config["data"]["train_size"] == 5000
+
+
+def test_hydra_and_the_api_read_every_dataset_alike(tmp_path, monkeypatch):
+    """The example's dataset is among them, as if it had been copied into conf/data."""
+    own = ROOT / "examples" / "conf"
+    for folder in (CONF, own):
+        shutil.copytree(folder / "data", tmp_path, dirs_exist_ok=True)
+    monkeypatch.setattr("qraq.simulator.configs.DATASETS", tmp_path)
+    for name in (*choices("data"), "crowd"):
+        config = config_for(f"hydra.searchpath=[file://{own}]", f"data={name}", "~tuned")
+        assert DatasetSpec.from_config(config["data"]) == load_spec(name)
 
 
 def nudged(value):

@@ -52,13 +52,13 @@ def timed(story: str) -> tuple[str, float]:
 
 def growth() -> None:
     chance = random.Random(0)
-    for size in (40, 125, 250, 500, 1000):
+    for turn, size in enumerate((200, 125, 250, 500, 1000)):
         events = (
-            chance.choice(EVENTS).format(who=chance.choice(NAMES), room=chance.choice(ROOMS), n=size * 10 + n)
+            chance.choice(EVENTS).format(who=chance.choice(NAMES), room=chance.choice(ROOMS), n=f"{turn}-{n}")
             for n in range(size)
         )
         outcome, seconds = timed("\n".join([*events, "Where is Alice?"]))
-        if size > 40:  # the first loads the grammar and the kernels
+        if turn:  # the first loads the grammar and the kernels
             print(f"{size:,} sentences: {outcome} in {seconds:.3f} s, {seconds / size * 1e6:.0f} us each")
 
 
@@ -76,8 +76,7 @@ def long_sentences() -> None:
 
 
 if __name__ == "__main__":
-    if "--in-process" not in sys.argv:
-        commands()
+    commands()
     if "--commands" not in sys.argv:
         growth()
         long_sentences()

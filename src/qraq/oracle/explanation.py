@@ -5,7 +5,6 @@ import numpy as np
 from qraq.oracle.relevance import Scratch, find_witnesses
 from qraq.oracle.solution import Solution, members, spoken
 from qraq.story.problem import CLOSED
-from qraq.story.sentences import write_sentence
 
 _MOST_LISTED = 8
 
@@ -77,7 +76,7 @@ def explain_plan(solution: Solution) -> list[str]:
 
 def explain(solution: Solution) -> str:
     problem = solution.problem
-    lines = [write_sentence(problem.question), f"Possible answers: {', '.join(solution.possible_answers())}"]
+    lines = [problem.lines()[-1], f"Possible answers: {', '.join(solution.possible_answers())}"]
     lines += explain_variables(solution)
     if strangers := solution.numbering.strangers:
         lines.append(f"{', '.join(strangers)}: in the cast, but never named.")

@@ -55,7 +55,7 @@ class Problem:
 
     @cached_property
     def object_variables(self) -> set[str]:
-        return set(filter(is_variable, {sentence.what for sentence in self.sentences}))
+        return set(map(attrgetter("what"), self.sentences)).intersection(self.variables)
 
     @cached_property
     def rooms(self) -> list[str]:

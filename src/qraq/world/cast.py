@@ -23,8 +23,9 @@ class Cast:
 
 def cast_of(problem: Problem) -> Cast:
     placed, checks = _placements(problem)
-    first_mentions = {s.what: s.kind for s in reversed(problem.sentences) if s.what}
-    objects = list(dict.fromkeys(s.what for s in problem.sentences if s.what and not is_variable(s.what)))
+    handling = [s for s in problem.sentences if s.what and not is_variable(s.what)]
+    first_mentions = {s.what: s.kind for s in reversed(handling)}
+    objects = list(dict.fromkeys(s.what for s in handling))
     unplaced_objects = [thing for thing in objects if first_mentions[thing] != Kind.PLACE_OBJECT]
     if problem.question.what and problem.question.what not in objects:
         raise problem.error(-2, f"only the question mentions the {problem.question.what}.")
@@ -45,7 +46,8 @@ def _placements(problem: Problem) -> tuple[list[str], set[int]]:
     """The names and undefined aliases that are placed, and the sentences that only check a person's room."""
     definitions = {s.who: s.name for s in reversed(problem.sentences) if s.name and s.kind == Kind.ALIAS}
     last = max((i for i, s in enumerate(problem.sentences) if s.wording in _PLACING), default=0)
-    placed, checks, met, holders, begun = [], set(), set(), set(), False
+    holders: set[str] = set()
+    placed, checks, met, begun = [], set(), set(), False
     for index, sentence in enumerate(problem.sentences[: last + 1]):
         kind, who = sentence.kind, definitions.get(sentence.who, sentence.who)
         if kind == Kind.PLACE_PERSON:

@@ -1,5 +1,8 @@
 """One problem's readings, or the reason that it has none."""
 
+from functools import lru_cache
+from threading import get_ident
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,9 +15,16 @@ from qraq.world.readings import MAX_READINGS, MAX_SEARCH_STEPS, TOO_MANY_READING
 from qraq.world.rules import FAILURES, NOWHERE
 
 
+@lru_cache(maxsize=32)
+def _memory(thread: int, sentences: int, cells: int) -> Search:
+    """Allocating takes longer than most searches. Each thread has its own, since results are left in it."""
+    return Search.sized(sentences, cells, MAX_READINGS)
+
+
 def _list(numbering: Numbering, sentences: int, subject: int) -> tuple[int, int, Search]:
     people, cells = len(numbering.people), len(numbering.cells)
-    search = Search.sized(sentences, cells, MAX_READINGS)._replace(opening=numbering.opening)
+    search = _memory(get_ident(), 1 << sentences.bit_length(), cells)
+    search.opening[:] = numbering.opening
     count, held, _ = list_readings(numbering.story[:sentences], people, cells, subject, search)
     return count, held, search
 

@@ -1,5 +1,6 @@
 """``qraq solve``."""
 
+import gc
 import json
 from typing import Annotated
 
@@ -15,6 +16,7 @@ def solve(
     plain: Annotated[bool, typer.Option("--explain", help="Show each sentence in its plain form.")] = False,
 ) -> None:
     """Show the possible answers, and which variables are worth asking about."""
+    gc.set_threshold(100_000)  # or a tenth of the time goes on looking for cycles, mostly in numba's imports
     from qraq.oracle.explanation import explain
     from qraq.oracle.solution import Solution
     from qraq.story.summary import cast_lines, plain_lines

@@ -130,7 +130,8 @@ _OTHERS = {
 # "To get a drink" says why someone goes, and changes nothing. These words can be nouns and names as well.
 ERRANDS = listed(
     """get fetch find buy make cook bake eat drink have take read write sleep nap rest relax play study wash
-    clean watch do feed water check practise practice exercise swim shop change grab collect finish prepare brush"""
+    clean watch do feed water check practise practice exercise swim shop change grab
+    collect finish prepare brush"""
 )
 
 TITLES = listed("mr mrs ms mx dr prof st sr jr capt sgt lt col rev")  # these may end in a full stop
@@ -157,7 +158,8 @@ PHRASES = {
     "next_day": r"(?:on )?(?:the next|next|the following) (?:day|morning)",
     "aside": rf"""after (?:all )?(?:that|this)|after (?:{_AMOUNT} {_SPAN}|{_MEAL}|which)|later on
         |(?:{_AMOUNT} )?{_SPAN} later|later (?:that|in the) day|sometime later|following th(?:at|is)|in turn
-        |(?:second|third|last)(?= ,)|last of all|for (?:breakfast|lunch|dinner|a (?:snack|drink|nap|rest|swim))
+        |(?:second|third|last)(?= ,)|last of all
+        |for (?:breakfast|lunch|dinner|a (?:snack|drink|nap|rest|swim))
         |(?:soon|shortly|right|just) after(?: that| this|(?= ,))
         |right (?:now|away)|(?:at|in|by) the (?:very )?end(?: of the (?:story|day))?|at last|as well|at once
         |once (?:more|again|upon a time)|once(?= there)|one day|at the same time|in the meantime|at present

@@ -30,8 +30,8 @@ _SLOTS = {
     "origin": "origin",
 }
 _VERBS = lexicon.listed(
-    """be be_with start_in lie have alias go depart leave follow echo carry find wear take receive drop give swap
-    ask ask_gone"""
+    """be be_with start_in lie have alias go depart leave follow echo carry find wear take receive drop give
+    swap ask ask_gone"""
 )
 _INSIDE_PHRASES = {"word", "head", "sole", "label", "surname", "nobiliary", "possessive", "of", "in_order_to"}
 _COMMA = ", "

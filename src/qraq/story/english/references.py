@@ -53,7 +53,7 @@ class References:
     def persons(
         self, phrases: Iterable[Phrase], subject: Iterable[str] = (), places: bool = False
     ) -> list[str]:
-        """A pronoun cannot mean the act's other party, ``subject``. With ``places``, the act is a statement."""
+        """A pronoun cannot mean the act's other party, ``subject``. ``places`` is true of a statement."""
         found = []
         for phrase in phrases:
             if phrase not in self._meant:

@@ -274,5 +274,6 @@ def test_other_datasets_are_tested_or_refused_before_training(tmp_path, monkeypa
     with pytest.raises(QraqError, match="embeddings for 0"):
         train(small_run(tmp_path / "refused", "also_test=[obj]"))
     assert not (tmp_path / "refused").exists()
-    other = train(small_run(tmp_path / "run", "also_test=[par]"))["also_test"]["par"]
+    other = train(small_run(tmp_path / "run", "model=slotSL", "also_test=[priced]"))["also_test"]["priced"]
     assert (other["problems"], other["reference"]["optimal"]["efficiency"]) == (25, 1)
+    assert 'cannot say "cannot tell"' in other["notes"][0]

@@ -7,7 +7,7 @@ import typer
 
 from qraq.errors import require
 
-File = Annotated[Path, typer.Argument(help="A story file, or a problem file in JSON Lines.")]
+File = Annotated[Path, typer.Argument(help="A story, problem or bAbI file.")]
 Data = Annotated[str, typer.Option(help="A dataset, such as alias or loc_deep.")]
 Seed = Annotated[int, typer.Option(min=0)]
 Fields = Annotated[

@@ -51,6 +51,8 @@ def _remarks(metrics: dict[str, Any]) -> Iterator[str]:
     if metrics.get("saw_labels"):
         yield "It saw the oracle's labels in training."
     yield from metrics.get("notes", [])
+    for name, part in metrics.get("also_test", {}).items():
+        yield from (f"On {name}: {note}" for note in part.get("notes", []))
 
 
 def print_results(metrics: dict[str, Any], folder: str) -> None:

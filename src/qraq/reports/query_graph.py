@@ -8,7 +8,6 @@ from qraq.errors import unknown_choice
 from qraq.oracle.explanation import amount, either
 from qraq.oracle.graph import Node, plan_graph, query_graph
 from qraq.oracle.solution import Solution
-from qraq.story.sentences import write_sentence
 
 FORMATS = ("svg", "png", "dot")
 _FONT = {"fontname": "Helvetica", "fontsize": "12"}
@@ -46,7 +45,7 @@ def draw_graph(solution: Solution, file_format: str = "svg", plan: bool = False)
     if file_format not in FORMATS:
         raise unknown_choice("graph format", file_format, FORMATS)
     graph = plan_graph(solution) if plan else query_graph(solution)
-    title = _label(write_sentence(solution.problem.question), "" if graph.whole else _PARTIAL, width=60)
+    title = _label(solution.problem.lines()[-1], "" if graph.whole else _PARTIAL, width=60)
     picture = pygraphviz.AGraph(directed=True, strict=False, label=title, labelloc="t", pad="0.2", **_FONT)
     picture.node_attr.update(shape="box", style="rounded", **_FONT)
     picture.edge_attr.update(color="gray45", fontcolor="gray25", **_FONT)

@@ -72,9 +72,13 @@ class TrainedNetwork(Contestant):
 
     def play(self, groups: Groups) -> Iterator[SingleEpisode]:
         for group in groups:
-            self._met_costs |= any(cost > 1 for each in group for cost in each.problem.costs.values())
-            self._met_doubt |= any(CANNOT_TELL in each.answers for each in group)
+            self.meet(group)
             yield from episodes_of(self._agent.play, group, self._agent.known_words)
+
+    def meet(self, group: list[Solution]) -> None:
+        """Note what these problems ask of a network, for ``findings``."""
+        self._met_costs |= any(cost > 1 for each in group for cost in each.problem.costs.values())
+        self._met_doubt |= any(CANNOT_TELL in each.answers for each in group)
 
     def findings(self) -> dict[str, Any]:
         network = self._agent.network

@@ -25,6 +25,7 @@ from qraq.simulator.stream import ProblemStream
 from qraq.story.files import fingerprint
 from qraq.training.assembly import RunCallbacks, build_learning, build_trainer, quiet_lightning
 from qraq.training.checkpoint import load_agent
+from qraq.training.contestants import TrainedNetwork
 from qraq.training.cpu import tune_cpu
 from qraq.training.data import QraqData, ignore_stop_signals
 from qraq.training.loggers import open_loggers
@@ -84,12 +85,15 @@ def _test(
     folder: Path, data: QraqData, callbacks: RunCallbacks, others: dict[str, list[Solution]]
 ) -> tuple[dict[str, Any], list[Trajectory]]:
     """One process plays the whole test set, on the CPU."""
+    path = folder / "checkpoints" / "best.ckpt"
 
     def marked(metrics: dict[str, Any], solutions: list[Solution]) -> dict[str, Any]:
-        problems = (solution.problem for solution in solutions)
-        return metrics | {"fingerprint": fingerprint(problems), "reference": reference_metrics(solutions)}
+        network, problems = TrainedNetwork(path), (solution.problem for solution in solutions)
+        network.meet(solutions)
+        beside = {"fingerprint": fingerprint(problems), "reference": reference_metrics(solutions)}
+        return metrics | beside | network.findings()
 
-    best, _ = load_agent(folder / "checkpoints" / "best.ckpt")
+    best, _ = load_agent(path)
     tester = build_trainer({"accelerator": "cpu", "devices": 1}, folder, list(callbacks.own), Rank())
     tester.test(best, data, verbose=False)
     also = {name: marked(evaluate(best.play, own, best.known_words)[0], own) for name, own in others.items()}

@@ -20,15 +20,15 @@ DATASETS = ("alias", "broad", "loc_deep", "priced", "chain", "frontier")
 def test_sets() -> None:
     for data in DATASETS:
         solutions = list(map(Solution, split_problems(load_spec(data), "test")))
-        started = time.perf_counter()
+        started = time.process_time()
         for solution in solutions:
             solution.plan()
-        planned = time.perf_counter()
+        planned = time.process_time()
         evaluate(reference_player("oracle", seed=1), solutions)
         reference_metrics(solutions)
         print(
             f"{data}: {len(solutions) / (planned - started):,.0f} plans/s, with every regret; "
-            f"{time.perf_counter() - started:.1f} s to score one agent and the six reference agents"
+            f"{time.process_time() - started:.1f} s to score one agent and the six reference agents"
         )
 
 
@@ -37,13 +37,13 @@ def worst_case() -> None:
     chance = np.random.default_rng(0)
     values = chance.integers(6, size=(MAX_VARIABLES, MAX_READINGS), dtype=np.int16)
     readings = Readings(values, chance.integers(3, size=MAX_READINGS, dtype=np.int16))
-    costs, started = np.ones(MAX_VARIABLES, np.int64), time.perf_counter()
+    costs, started = np.ones(MAX_VARIABLES, np.int64), time.process_time()
     readings.relevance(values[:, 0].copy())
     total = fill_totals(values, readings.answers, MAX_VARIABLES, costs, workspace(), costs.copy())
     result = "past the budget" if total == OVER_BUDGET else "planned"
     print(
         f"{MAX_READINGS:,} random readings of {MAX_VARIABLES} variables: "
-        f"{result} in {time.perf_counter() - started:.1f} s, "
+        f"{result} in {time.process_time() - started:.1f} s, "
         f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB for this whole process"
     )
 

@@ -17,6 +17,8 @@ from qraq.paths import PACKAGE
 Function = TypeVar("Function", bound=Callable[..., Any])
 _CONSTANTS = ("arrays.py", "vocabulary.py", "wordings.py")  # kernels freeze these
 _NUMBA: Any = numba.config
+_JIT: Any = numba.njit
+INLINED: Any = {"forceinline": True, "_nrt": False}  # the options of a kernel that is overloaded by type
 
 
 def _cache_folder() -> Path:
@@ -54,7 +56,7 @@ def _compile(function: Function, inline: bool) -> Function:
 
     Such a function needs no reference counts, which would otherwise cost more than its own work.
     """
-    compiled: Any = numba.njit(error_model="numpy", forceinline=inline, _nrt=False)(function)
+    compiled: Any = _JIT(error_model="numpy", forceinline=inline, _nrt=False)(function)
     users_cache, _NUMBA.CACHE_DIR = _NUMBA.CACHE_DIR, str(_CACHE)
     try:
         with suppress(RuntimeError):  # numba found nowhere to write

@@ -54,10 +54,12 @@ class BrutePlanner:
         self.costs = {
             name: cost for name, cost in zip(problem.variables, problem.prices, strict=True) if cost
         }
+        self.remaining = cache(self._remaining)
         self.least_cost = cache(self._least_cost)
 
-    def remaining(self, replies):
-        return [reading for reading in self.readings if replies <= reading[0].items()]
+    def _remaining(self, replies):
+        before = self.remaining(replies - {max(replies)}) if replies else self.readings
+        return [reading for reading in before if replies <= reading[0].items()]
 
     def settled(self, replies):
         return len({answer for _, answer in self.remaining(replies)}) == 1

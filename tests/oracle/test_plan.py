@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 import qraq
 from qraq.api import solution_of
 from qraq.oracle import plan
-from qraq.oracle.branch_and_bound import fill_best, least_total
+from qraq.oracle.branch_and_bound import fill_best, total_is_within
 from qraq.oracle.solution import Solution
 from qraq.oracle.workspace import NO_CEILING, Planner
 from qraq.story.sentences import Sentence
@@ -69,8 +70,8 @@ def test_the_table_of_best_queries_covers_wherever_they_lead(seed):
     for revealed, best in enumerate(table.tolist()):
         assert solution.variable_names(best) == (solution.plan(revealed).best if revealed in reached else [])
         reached |= {revealed | 1 << variable for variable in range(16) if best >> variable & 1}
-    assert least_total(*story, plan.workspace(), NO_CEILING) == total
-    assert total // 2 <= least_total(*story, plan.workspace(), total // 2) <= total
+    for lowest, highest in product((0, total, total + 1), (total // 2, total - 1, total, NO_CEILING)):
+        assert total_is_within(*story, plan.workspace(), (lowest, highest)) == (lowest <= total <= highest)
 
 
 @given(SEEDS)

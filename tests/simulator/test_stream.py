@@ -41,7 +41,13 @@ FINGERPRINTS = {
 }
 
 
-@pytest.mark.parametrize("data", dataset_names())
+@pytest.mark.parametrize(
+    "data",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (load_spec(name).variables[1] > 10))
+        for name in dataset_names()
+    ],
+)
 def test_labels_agree_with_brute_force(data):
     records = list(qraq.generate(data, 8 if load_spec(data).variables[1] > 8 else 120, seed=5))
     for record in records:

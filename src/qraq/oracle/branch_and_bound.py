@@ -21,7 +21,13 @@ OVER_BUDGET = -1
 _FIRST_SLOTS, _MEMO_GROWTH = 16, 8  # slots for each reading, and a factor
 _LOW_BITS = np.uint64(0x7FFF7FFF7FFF7FFF)
 _GATHER = np.uint64(0x0000200040008001)  # multiplies the top bit of each value into the top four bits
-_MASK, _STATES, _LIMIT = range(3)
+_MASK, _STATES, _LIMIT, _ANY_WILL_DO = range(4)
+
+
+@kernel
+def _wide(number: int) -> int:
+    """numba would compile a callee again for each constant or narrow type that it is given."""
+    return int(np.int64(number))
 
 
 @kernel
@@ -124,7 +130,7 @@ def _total(planner: Planner, level: int, start: int, stop: int, key: int, among:
         if total < to_beat:
             total = _split(planner, level, start, stop, variable)
         while begin < stop and total < to_beat:
-            end, part_key = np.int64(planner.ends[level, part]), np.int64(planner.keys[level, part])
+            end, part_key = _wide(planner.ends[level, part]), _wide(planner.keys[level, part])
             if part_key:
                 total -= planner.bounds[level, part]
                 total += _total(planner, level + 1, begin, end, part_key, part_key, to_beat - total)
@@ -132,6 +138,8 @@ def _total(planner: Planner, level: int, start: int, stop: int, key: int, among:
                     return NO_CEILING
             begin, part = end, part + 1
         least = min(least, total)
+        if least < ceiling and level == 0 and planner.counters[_ANY_WILL_DO]:
+            return int(least)
     if unrestricted:
         planner.memo[_slot(planner, key)] = key << 32 | least << 1 | (least < ceiling)
     return int(least)
@@ -156,6 +164,7 @@ def _load(values: NDArray, answers: NDArray, variables: int, costs: NDArray, pla
             planner.summed[lacking + bit] = planner.summed[lacking] + cost
             planner.cheapest[lacking + bit] = min(planner.cheapest[lacking], cost)
     take_in(values, answers, variables, planner)
+    planner.counters[_ANY_WILL_DO] = False
     key = _key_of(planner, 0, 0, len(answers))
     if key:
         for variable in range(variables):
@@ -169,7 +178,7 @@ def _load(values: NDArray, answers: NDArray, variables: int, costs: NDArray, pla
 def _solve(planner: Planner, size: int, key: int, among: int, ceiling: int) -> int:
     """``_total`` of the set at the start of level 0, with a memo that grows as far as the budget allows."""
     while key:
-        total = _total(planner, np.int64(0), np.int64(0), size, key, among, np.int64(ceiling))
+        total = _total(planner, _wide(0), _wide(0), size, key, among, ceiling)
         if planner.counters[_STATES] <= planner.counters[_LIMIT]:
             return total
         if planner.counters[_LIMIT] == planner.budget:
@@ -179,29 +188,34 @@ def _solve(planner: Planner, size: int, key: int, among: int, ceiling: int) -> i
 
 
 @kernel
-def least_total(
-    values: NDArray, answers: NDArray, variables: int, costs: NDArray, planner: Planner, ceiling: int
-) -> int:
-    """The least cost times the number of readings, or ``OVER_BUDGET``.
+def total_is_within(
+    values: NDArray, answers: NDArray, variables: int, costs: NDArray, planner: Planner, ends: tuple[int, int]
+) -> bool:
+    """Whether the least total is provably within ``ends``, which is much quicker to tell than what it is.
 
-    A result of ``ceiling`` or more is only a lower bound, which is much quicker to find.
-    Shapes: ``values[variable, reading]``, ``answers[reading]`` and ``costs[variable]``.
+    An end of 0 or ``NO_CEILING`` takes no search.
     """
-    key = _load(values, answers, variables, costs, planner)
-    return _solve(planner, len(answers), key, key, np.int64(ceiling))
+    key, (lowest, highest) = _load(values, answers, variables, costs, planner), ends
+    planner.counters[_ANY_WILL_DO] = True
+    if lowest and _solve(planner, len(answers), key, key, lowest) < lowest:
+        return False
+    return highest == NO_CEILING or 0 <= _solve(planner, len(answers), key, key, highest + 1) <= highest
 
 
 @kernel
 def fill_totals(
     values: NDArray, answers: NDArray, variables: int, costs: NDArray, planner: Planner, totals: NDArray
 ) -> int:
-    """Set each variable's total if it is asked first, and return the least total, or ``OVER_BUDGET``."""
+    """Set each variable's total if it is asked first, and return the least total, or ``OVER_BUDGET``.
+
+    Shapes: ``values[variable, reading]``, ``answers[reading]`` and ``costs[variable]``.
+    """
     key, size = _load(values, answers, variables, costs, planner), len(answers)
-    least = _solve(planner, size, key, key, np.int64(NO_CEILING))
+    least = _solve(planner, size, key, key, _wide(NO_CEILING))
     for variable in range(variables):
         totals[variable] = least + costs[variable] * size
         if least != OVER_BUDGET and key >> variable & 1:
-            totals[variable] = _solve(planner, size, key, 1 << variable, np.int64(NO_CEILING))
+            totals[variable] = _solve(planner, size, key, 1 << variable, _wide(NO_CEILING))
             least = min(least, totals[variable])
     return least
 
@@ -236,7 +250,7 @@ def fill_best(
             planner.order[0, size] = reading
             size += not untrue[reading] & revealed
         key, table[revealed] = _key_of(planner, 0, 0, size), 0
-        least = _solve(planner, size, key, key, np.int64(NO_CEILING))
+        least = _solve(planner, size, key, key, _wide(NO_CEILING))
         at_start = at_start if revealed else least
         for variable in range(variables):
             if key >> variable & 1:

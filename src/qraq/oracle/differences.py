@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from qraq.compiled import kernel, standalone_kernel
 
 _WORD = 6  # variables whose sets fit in one word of a family
+_LANES = 32  # loops run on to a multiple of this, since a ragged end costs more than the rest
+_FEW_WORDS = 4
 # Within a word, the masks that lack variable 0, 1, ... 5.
 _LACKING = np.array([sum(1 << m for m in range(64) if not m >> v & 1) for v in range(_WORD)], np.uint64)
 
@@ -34,7 +36,7 @@ class Scratch(NamedTuple):
 
     @classmethod
     def sized(cls, variables: int, readings: int) -> "Scratch":
-        words = max(1, 1 << variables >> _WORD)
+        words, readings = max(1, 1 << variables >> _WORD), readings + _LANES
         return cls(
             undecided=np.empty(variables, np.int64),
             widened=np.empty(1 << variables, np.uint16),
@@ -102,7 +104,7 @@ def prepare(values: NDArray, answers: NDArray, variables: int, scratch: Scratch)
         for place in range(cut, undecided):
             parts[place, tails] = values[scratch.undecided[place], reading]
             digest = digest * 61 + parts[place, tails]
-        slot = digest * 0x9E3779B1 >> 15 & size - 1
+        slot = int(digest * 0x9E3779B1 >> 15 & size - 1)
         while slots[slot] and not _same_part(parts, cut, undecided + 1, slots[slot] - 1, tails):
             slot = slot + 1 & size - 1
         if not slots[slot]:
@@ -110,6 +112,11 @@ def prepare(values: NDArray, answers: NDArray, variables: int, scratch: Scratch)
             slots[slot] = tails
         scratch.head_of[reading], scratch.tail_of[reading] = heads - 1, slots[slot] - 1
     return Shape(readings, undecided, cut, heads, tails)
+
+
+@kernel
+def _padded(count: int, lanes: int) -> int:
+    return count + lanes - 1 & -lanes
 
 
 @kernel
@@ -134,10 +141,26 @@ def _keep_minimal(family: NDArray, larger: NDArray, variables: int, words: int) 
     for variable in range(variables - _WORD):
         step = np.uint64(1 << variable)
         for pair in range(np.uint64(words // 2)):
-            word = pair + (pair & -step)  # with a 0 let in at this variable's bit
-            larger[word + step] |= family[word] | larger[word]
+            lacking = pair + (pair & -step)  # with a 0 let in at this variable's bit
+            larger[lacking + step] |= family[lacking] | larger[lacking]
     for word in range(words):
         family[word] &= ~larger[word]
+
+
+@kernel
+def _gather(scratch: Scratch, answers: NDArray, answer: int, words: int) -> None:
+    """Fill the family from the tails that have another answer."""
+    family, by_tail, differences = scratch.family, scratch.by_tail, scratch.differences
+    for word in range(words):
+        sets = np.uint64(0)
+        for other in range(len(answers) if words <= _FEW_WORDS else 0):  # a vector at a time
+            offset = np.uint64(differences[other])
+            belongs = (answers[other] != answer) & (offset >> np.uint64(_WORD) == np.uint64(word))
+            sets |= (by_tail[other] & -np.uint64(belongs)) << (offset & np.uint64(63))
+        family[word] = sets
+    for other in range(0 if words <= _FEW_WORDS else len(answers)):
+        sets, offset = by_tail[other] * np.uint64(answers[other] != answer), np.uint64(differences[other])
+        family[offset >> np.uint64(_WORD)] |= sets << (offset & np.uint64(63))
 
 
 @kernel
@@ -148,19 +171,15 @@ def find_minimal_sets(reading: int, shape: Shape, scratch: Scratch) -> int:
     """
     parts, differences, by_tail, family = scratch.parts, scratch.differences, scratch.by_tail, scratch.family
     head, tail = scratch.head_of[reading], scratch.tail_of[reading]
+    heads, tails = _padded(shape.heads, _LANES), _padded(shape.tails, _LANES)
     if reading == 0 or head != scratch.head_of[reading - 1]:
-        _compare(parts, 0, shape.cut, head, differences[: shape.heads])
-        for other in range(shape.tails):
+        _compare(parts, 0, shape.cut, head, differences[:heads])
+        for other in range(tails):
             by_tail[other] = 0
         for other in range(shape.readings):
             by_tail[scratch.tail_of[other]] |= np.uint64(1) << np.uint64(differences[scratch.head_of[other]])
-    _compare(parts, shape.cut, shape.undecided, tail, differences[: shape.tails])
+    _compare(parts, shape.cut, shape.undecided, tail, differences[:tails])
     words, answers = max(1, 1 << shape.undecided >> _WORD), parts[shape.undecided]
-    for word in range(words):
-        family[word] = 0
-    answer = answers[tail]
-    for other in range(shape.tails):
-        sets, offset = by_tail[other] * np.uint64(answers[other] != answer), np.uint64(differences[other])
-        family[offset >> np.uint64(_WORD)] |= sets << (offset & np.uint64(63))
+    _gather(scratch, answers[: _padded(shape.tails, _LANES // 4)], answers[tail], words)
     _keep_minimal(family, scratch.larger, shape.undecided, words)
     return words

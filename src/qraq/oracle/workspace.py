@@ -46,7 +46,7 @@ class Planner(NamedTuple):
             twins=np.empty(readings, np.int16),
             needs=np.empty(readings, np.int32),
             memo=np.empty(1 << (2 * max(budget, readings)).bit_length(), np.int64),
-            counters=np.empty(3, np.int64),
+            counters=np.zeros(4, np.int64),
             budget=budget,
             order=np.empty((levels, readings), np.int16),
             ends=np.empty((levels, readings), np.int16),

@@ -10,7 +10,7 @@ from qraq.story.arrays import KIND, NAME, ORIGIN, ROOM, WHO
 from qraq.story.wordings import Kind
 
 _NO_GROUP = -1
-_ANYWHERE = -1
+ANYWHERE = -1
 _NOT_PLACED = -1 << 63  # the bit for ``NOWHERE``
 
 
@@ -31,19 +31,19 @@ def is_plainly_settled(story: NDArray, subject: int) -> bool:
 
 @kernel
 def fill_viable(story: NDArray, people: int, viable: NDArray) -> None:
-    """Set ``Search.viable``: the rooms from which each person could still make the moves that name them."""
+    """Before each sentence, the rooms from which each person could still make the moves that name them."""
     for index in range(len(story) - 1, -1, -1):
         kind, who, name = story[index, KIND], story[index, WHO], story[index, NAME]
-        origins = 1 << story[index, ORIGIN] | _NOT_PLACED if kind == Kind.MOVE.value else _ANYWHERE
+        origins = 1 << story[index, ORIGIN] | _NOT_PLACED if kind == Kind.MOVE.value else ANYWHERE
         moves, swaps = kind in (Kind.MOVE.value, Kind.GO.value), kind == Kind.SWAP.value
         for person in range(people):
-            rooms = viable[index + 1, person] if index + 1 < len(story) else _ANYWHERE
+            rooms = viable[index + 1, person] if index + 1 < len(story) else ANYWHERE
             if moves and who == person:
                 rooms = origins
             elif moves and who < 0:
                 rooms |= origins * (rooms >> story[index, ROOM] & 1)
             elif swaps and (min(who, name) < 0 or person in (who, name)):
-                rooms = _ANYWHERE
+                rooms = ANYWHERE
             viable[index, person] = rooms
 
 

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qraq.compiled import kernel, standalone_kernel
-from qraq.oracle.branch_and_bound import OVER_BUDGET, Planner, fill_best, least_total
+from qraq.oracle.branch_and_bound import OVER_BUDGET, Planner, fill_best, total_is_within
 from qraq.oracle.closed import UNTOLD, hide_closed
 from qraq.oracle.differences import Scratch, all_equal
 from qraq.oracle.relevance import fill_relevance, find_depth
+from qraq.oracle.workspace import NO_CEILING
+from qraq.simulator.abreast import Runs, list_abreast
 from qraq.simulator.bounds import Groups, total_in_reverse
 from qraq.simulator.chance import below, happens
 from qraq.simulator.plot import HAS_FIELD, Draft, Habits, Outline, chance_in_story, is_used
@@ -19,7 +21,8 @@ from qraq.simulator.surface import Lexicon
 from qraq.story.arrays import KIND, ORIGIN, ROOM, ProblemArrays
 from qraq.story.problem import CLOSED, MAX_COST, MAX_VARIABLES
 from qraq.story.vocabulary import CANNOT_TELL_ID
-from qraq.world.readings import Search
+from qraq.world.readings import Search, list_readings
+from qraq.world.rules import PACKED_CELLS
 
 _ROUNDING = 1e-9
 _EASY = 0.8  # a story is easy in reverse if its least cost is above this share of what that order costs
@@ -32,6 +35,7 @@ class Labeller(NamedTuple):
     closed_variables: float
     costs: NDArray[np.int64]
     search: Search
+    runs: Runs
     groups: Groups
     planner: Planner
     scratch: Scratch
@@ -44,12 +48,22 @@ class Labeller(NamedTuple):
             prices=np.array(spec.costs, np.int64),
             closed_variables=float(spec.closed_variables),
             costs=np.zeros(MAX_VARIABLES, np.int64),
-            search=Search.sized(spec.sentences[1], cells, spec.max_readings, spec.people[1]),
+            search=Search.sized(spec.sentences[1], cells, spec.max_readings),
+            runs=Runs.sized(spec.sentences[1], spec.people[1]),
             groups=Groups.sized(spec.max_readings, cells),
             planner=Planner.sized(spec.max_readings),
             scratch=Scratch.sized(spec.variables[1], spec.max_readings),
             table=np.zeros(1 << spec.variables[1], np.uint16),
         )
+
+
+@kernel
+def find_readings(labeller: Labeller, story: NDArray, outline: Outline, subject: int) -> tuple[int, int]:
+    """Fill ``labeller.search``. Returns the number of readings, negative past a limit, and the steps."""
+    if outline.cells <= PACKED_CELLS:
+        return list_abreast(story, outline.people, outline.cells, subject, labeller.search, labeller.runs)
+    readings, _, steps = list_readings(story, outline.people, outline.cells, subject, labeller.search)
+    return readings, steps
 
 
 @kernel
@@ -86,10 +100,10 @@ def has_least_cost(
         highest = highest if may_be_easy else min(highest, math.floor(_EASY * in_reverse + _ROUNDING))
     if max(at_least, lowest) > min(at_most, highest):
         return False
-    if at_least >= lowest and at_most <= highest:
-        return True
-    ceiling = lowest if at_most <= highest else highest + 1
-    return lowest <= least_total(values, answers, variables, costs, labeller.planner, ceiling) <= highest
+    unproven = lowest if at_least < lowest else 0, highest if at_most > highest else NO_CEILING
+    return unproven == (0, NO_CEILING) or total_is_within(
+        values, answers, variables, costs, labeller.planner, unproven
+    )
 
 
 @standalone_kernel

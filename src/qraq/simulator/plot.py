@@ -86,7 +86,7 @@ class Draft(NamedTuple):
             truth=np.zeros(MAX_VARIABLES, np.int16),
             world=np.zeros(cells, np.int64),
             order=np.zeros(sentences, np.int64),
-            options=np.zeros((cells * cells, 4), np.int64),
+            options=np.zeros((cells * cells + 1, 4), np.int64),
             hidden=np.zeros(sentences, np.int64),
             shared=np.zeros(sentences, np.bool_),
             variable_of=np.zeros(cells, np.int64),
@@ -177,11 +177,9 @@ def _draw_context(state: NDArray, habits: Habits, outline: Outline, crowding: fl
 def _offer(draft: Draft, count: int, kind: int, who: int, what: int, name: int) -> int:
     """Add an event to the ``count`` options so far, if it can happen. Returns how many there then are."""
     change = effect(draft.world, kind, who, what, 0, 0, name)
-    if not fits(change, change.here, change.there):
-        return count
-    option = draft.options[count]
+    option = draft.options[count]  # written either way, since a branch would cost more
     option[0], option[1], option[2], option[3] = kind, who, what, name
-    return count + 1
+    return count + fits(change, change.here, change.there)
 
 
 @kernel

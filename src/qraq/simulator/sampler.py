@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qraq.compiled import kernel, standalone_kernel
-from qraq.simulator.bounds import fill_viable, is_plainly_settled
+from qraq.simulator.bounds import is_plainly_settled
 from qraq.simulator.chance import below, draw_distinct, happens, quantile, scramble, uniform
 from qraq.simulator.hiding import hide_mentions
 from qraq.simulator.labels import (
     Labeller,
     draw_costs,
+    find_readings,
     find_true_depth,
     has_least_cost,
     store_labels,
@@ -21,7 +22,6 @@ from qraq.simulator.plot import Draft, Habits, Outline, draw_outline, draw_story
 from qraq.simulator.spec import DatasetSpec
 from qraq.simulator.surface import Lexicon, dress, split_of
 from qraq.story.arrays import ROW, ProblemArrays
-from qraq.world.readings import list_readings
 
 # Work is counted, not timed, so that a spec fails or succeeds alike on every machine.
 _PATIENCE = 1_500_000_000
@@ -79,9 +79,8 @@ class Block(NamedTuple):
 
     @classmethod
     def blank(cls, spec: DatasetSpec, sampler: Sampler, size: int, seed: int, planned: bool) -> "Block":
-        answers = len(spec.vocabulary.rooms)
         block = cls(
-            ProblemArrays.blank(size, spec.sentences[1], spec.variables[1], answers, planned),
+            ProblemArrays.blank(size, *spec.shape, planned),
             np.zeros(size),
             np.array([seed], np.uint64),
             np.zeros(len(sampler.depth_weights), np.int64),
@@ -135,8 +134,7 @@ def _try_a_story(sampler: Sampler, block: Block, split: int, least_depth: int) -
     work = 100 + 60 * outline.sentences
     if (least_depth or sampler.least_cost[0]) and is_plainly_settled(story, subject):
         return False, work
-    fill_viable(story, outline.people, labeller.search.viable)
-    readings, _, steps = list_readings(story, outline.people, outline.cells, subject, labeller.search)
+    readings, steps = find_readings(labeller, story, outline, subject)
     work += 5 * steps
     if readings < 0:
         return False, work

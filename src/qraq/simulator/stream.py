@@ -105,8 +105,9 @@ class _BlendedBlocks:
             for problems, costs in stream.costed_blocks(index * len(places), (index + 1) * len(places)):
                 rows, places = np.split(places, [problems.size])
                 least_costs[rows] = costs
-                for whole, part in zip(blended, problems, strict=True):
-                    whole[(rows, *map(slice, part.shape[1:]))] = part
+                for field in ProblemArrays._fields:
+                    part = getattr(problems, field)
+                    getattr(blended, field)[(rows, *map(slice, part.shape[1:]))] = part
         return blended, least_costs
 
 

@@ -38,11 +38,9 @@ class Search(NamedTuple):
     places: NDArray[np.bool_]  # for each variable, whether it is an undefined alias
     value: NDArray[np.int64]
     untried: NDArray[np.int64]  # for each variable, a count and then the cells that it may yet stand for
-    # If the caller knows: before each sentence, a bit for each room in which a person can be in some reading.
-    viable: NDArray[np.int64]
 
     @classmethod
-    def sized(cls, sentences: int, cells: int, readings: int, foreseen_people: int = 0) -> "Search":
+    def sized(cls, sentences: int, cells: int, readings: int) -> "Search":
         def by_variable() -> NDArray[np.int64]:
             return np.zeros(MAX_VARIABLES + 1, np.int64)
 
@@ -60,12 +58,11 @@ class Search(NamedTuple):
             places=np.zeros(MAX_VARIABLES, np.bool_),
             value=by_variable(),
             untried=np.empty((MAX_VARIABLES, 2 + cells), np.int64),
-            viable=np.full((sentences, foreseen_people), -1, np.int64),
         )
 
 
 @kernel
-def _find_candidates(story: NDArray, people: int, cells: int, search: Search) -> int:
+def find_candidates(story: NDArray, people: int, cells: int, search: Search) -> int:
     """Narrow each variable by what the story says of it outright. Returns the number of variables."""
     count = swaps = 0
     for index in range(len(story)):
@@ -112,14 +109,9 @@ def _effect_of(story: NDArray, index: int, search: Search) -> Effect:
 
 
 @kernel
-def _list_untried(story: NDArray, people: int, variable: int, search: Search) -> int:
+def _list_untried(story: NDArray, variable: int, search: Search) -> int:
     """Sift a variable's cells by its first sentence, which is quicker than trying each. Returns the steps."""
     index, untried, count = search.start[variable], search.untried[variable], 0
-    untried[0], viable = 0, 1
-    for person in range(min(people, search.viable.shape[1])):
-        viable &= search.viable[index, person] >> (search.world[person] & 63)
-    if not viable:
-        return 0
     for cell in range(search.high[variable] - 1, search.low[variable] - 1, -1):
         search.value[variable] = untried[1 + count] = cell
         keep = not (search.places[variable] and search.named[cell])
@@ -183,7 +175,7 @@ def list_readings(
     Returns the number of readings (or a negative limit code), the most sentences that held in a row,
     and the steps taken.
     """
-    variables = _find_candidates(story, people, cells, search)
+    variables = find_candidates(story, people, cells, search)
     world, value, undo, start, untried = search.world, search.value, search.undo, search.start, search.untried
     count, level, done, furthest, steps = 0, -1, 0, 0, 0  # ``level`` is the variable that was chosen last
     while steps <= MAX_SEARCH_STEPS:
@@ -191,7 +183,7 @@ def list_readings(
         furthest, steps = max(furthest, done), steps + 1 + looked_back
         if done == start[level + 1] and level + 1 < variables:
             level += 1
-            steps += _list_untried(story, people, level, search)
+            steps += _list_untried(story, level, search)
         elif done == start[level + 1]:
             if count == len(search.answers):
                 return TOO_MANY_READINGS, furthest, steps

@@ -6,19 +6,24 @@ A world has a cell for each person and then for each object. A cell holds one of
 - ``NOWHERE``, until the sentence that places it;
 - ``UNSEEN``, for an object that is never placed, until its first mention;
 - ``HELD - holder``.
+
+It is an array or, with no unknown starts and at most ``PACKED_CELLS``, the bits of one number.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from numba.core.types import Integer
+from numba.extending import overload
 from numpy.typing import NDArray
 
-from qraq.compiled import kernel
+from qraq.compiled import INLINED, kernel
 from qraq.story.wordings import Kind
 
 NOWHERE = -1
 UNSEEN = -2
 HELD = -3
 UNKNOWN = 1 << 14  # more than a story has rooms
+PACKED_CELLS, _BITS, _CELL, _BIAS = 12, 5, 31, 16
 
 
 class Effect(NamedTuple):
@@ -47,22 +52,40 @@ FAILURES = {
 }
 
 
+def content_of(world: NDArray | int, cell: int) -> int:
+    raise NotImplementedError("Only kernels read a world.")
+
+
+@overload(content_of, jit_options=INLINED, strict=False)
+def _content_of(world: Any, cell: Any) -> Any:
+    if isinstance(world, Integer):
+        return lambda world, cell: (world >> _BITS * cell & _CELL) - _BIAS
+    return lambda world, cell: world[cell]
+
+
 @kernel
-def effect(world: NDArray, kind: int, who: int, what: int, origin: int, room: int, name: int) -> Effect:
-    here = world[who]
+def with_content(world: int, cell: int, content: int) -> int:
+    """A packed world with one cell set."""
+    return world & ~(_CELL << _BITS * cell) | content + _BIAS << _BITS * cell
+
+
+@kernel
+def effect(world: NDArray | int, kind: int, who: int, what: int, origin: int, room: int, name: int) -> Effect:
+    here = content_of(world, who)
     placed = here != NOWHERE
     if kind == Kind.MOVE.value:
         return Effect(placed, here, origin, who, room, NOWHERE)
     if kind == Kind.GO.value:
         return Effect(placed, 0, 0, who, room, NOWHERE)
     if kind == Kind.SWAP.value:
-        return Effect(placed and world[name] != NOWHERE, here, world[name], who, world[name], name)
+        there = content_of(world, name)
+        return Effect(placed and there != NOWHERE, here, there, who, there, name)
     if kind == Kind.PLACE_PERSON.value:
         return Effect(not placed, UNKNOWN + who, room, who, room, NOWHERE)
     if kind == Kind.ALIAS.value:
         return Effect(who == name, 0, 0, who, here, NOWHERE)
     # An object that was never placed is wherever its first mention needs it to be.
-    thing = world[what]
+    thing = content_of(world, what)
     if kind == Kind.PICK_UP.value:
         lies = here if thing == UNSEEN else thing
         return Effect(placed and lies >= 0, here, lies, what, HELD - who, NOWHERE)
@@ -70,8 +93,8 @@ def effect(world: NDArray, kind: int, who: int, what: int, origin: int, room: in
     if kind == Kind.DROP.value:
         return Effect(placed and has_it, 0, 0, what, here, NOWHERE)
     if kind == Kind.GIVE.value:
-        two_people = placed and world[name] != NOWHERE and name != who
-        return Effect(two_people and has_it, here, world[name], what, HELD - name, NOWHERE)
+        two_people = placed and content_of(world, name) != NOWHERE and name != who
+        return Effect(two_people and has_it, here, content_of(world, name), what, HELD - name, NOWHERE)
     if kind == Kind.HOLD.value:
         return Effect(has_it, 0, 0, what, HELD - who, NOWHERE)
     if kind == Kind.PLACE_OBJECT.value:
@@ -95,8 +118,8 @@ def carry_out(world: NDArray, change: Effect) -> None:
 
 
 @kernel
-def room_of(world: NDArray, cell: int) -> int:
-    if world[cell] > HELD:
-        return world[cell]
-    holder = HELD - world[cell]
-    return UNKNOWN + holder if world[holder] == NOWHERE else world[holder]
+def room_of(world: NDArray | int, cell: int) -> int:
+    if content_of(world, cell) > HELD:
+        return content_of(world, cell)
+    holder = HELD - content_of(world, cell)
+    return UNKNOWN + holder if content_of(world, holder) == NOWHERE else content_of(world, holder)

@@ -109,7 +109,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="one that uses ChatML")
-    parser.add_argument("--steps", type=int, default=900)
+    parser.add_argument("--steps", type=int, default=600)
     parser.add_argument("--lr", type=float, default=4e-4)
     parser.add_argument("--limit", type=int, default=500, help="test problems to evaluate on")
     options = parser.parse_args()

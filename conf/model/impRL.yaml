@@ -4,7 +4,7 @@ defaults:
   - override /reward: steep
   - override /departures: rl
 
-episodes: 2_000_000
+episodes: 1_000_000
 batch_size: 1024
 validate_every: 200_000
 

@@ -4,7 +4,7 @@ defaults:
   - override /optimizer: muon_wide
   - override /departures: supervised
 
-episodes: 2_000_000
+episodes: 1_000_000
 batch_size: 512
 validate_every: 200_000
 lr_decay: 1.0

@@ -1,7 +1,7 @@
 # @package _global_
-# The slot network, learning values from the published rewards alone.
+# The slot network, learning values from reward alone.
 defaults:
-  - override /reward: paper_flat
+  - override /reward: frugal
   - override /optimizer: muon_slot
 
 episodes: 500_000

@@ -21,3 +21,5 @@ model:
     costs: true
   learner:
     _target_: qraq.agents.supervised.Supervised
+    best_queries: true
+    foresight: 0.0

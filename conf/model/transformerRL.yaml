@@ -1,7 +1,7 @@
 # @package _global_
 # A small Transformer over sentences, learning values from reward as slotRL does.
 defaults:
-  - override /reward: paper_flat
+  - override /reward: frugal
   - override /optimizer: muon_slot
 
 episodes: 500_000

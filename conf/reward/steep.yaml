@@ -6,4 +6,4 @@ curriculum:
   query: 0.05
   patience: 5
   min_gain: 0.01
-  max_share: 0.15
+  max_share: 0.05

@@ -1,5 +1,6 @@
 # @package _global_
-episodes: 8_000_000
+episodes: 6_000_000
+early_validations: 1
 
 departures:
   hindsight: 2.0

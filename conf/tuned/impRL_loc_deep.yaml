@@ -1,5 +1,5 @@
 # @package _global_
-episodes: 2_000_000
+episodes: 1_000_000
 batch_size: 256
 
 data:

@@ -1,3 +1,3 @@
 # @package _global_
-episodes: 4_000_000
+episodes: 1_500_000
 batch_size: 2048  # learns as much from each episode, and faster

@@ -1,2 +1,2 @@
 # @package _global_
-episodes: 1_500_000
+episodes: 500_000

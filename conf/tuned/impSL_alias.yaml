@@ -1,2 +1,2 @@
 # @package _global_
-episodes: 5_000_000
+episodes: 2_000_000

@@ -1,2 +1,2 @@
 # @package _global_
-episodes: 1_000_000
+episodes: 300_000

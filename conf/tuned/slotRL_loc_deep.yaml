@@ -1,2 +1,3 @@
 # @package _global_
-episodes: 250_000
+episodes: 800_000
+growth: 0.05

@@ -1,3 +1,0 @@
-# @package _global_
-defaults:
-  - impRL_loc_names

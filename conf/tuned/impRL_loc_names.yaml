@@ -1,2 +1,0 @@
-# @package _global_
-episodes: 4_000_000

@@ -1,0 +1,2 @@
+# @package reward
+query: -0.02

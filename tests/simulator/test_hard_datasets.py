@@ -48,6 +48,10 @@ def test_fixed_splits_keep_their_texts_labels_and_plans(data):
     assert all(record["least_cost"] is not None for records in splits for record in records)
 
 
+def hidden_kinds(record):
+    return {s.kind for s in from_record(record).sentences if any(map(is_variable, s.mentions))}
+
+
 @cache
 def solutions_of(data, count=200):
     return [Solution(from_record(record)) for record in records_of(data, "test")[:count]]
@@ -93,15 +97,14 @@ def test_labels_and_plans_agree_with_brute_force(data):
     )
     untold = [record for record in records if record["answer"] == "cannot tell"]
     assert untold or data == "chain"
-    kinds = set()
-    for record in records[:6] + untold[:2]:
+    gifts = [record for record in records if Kind.GIVE in hidden_kinds(record)]
+    assert gifts or data in ("priced", "chain")
+    for record in records[:4] + untold[:2] + gifts[:2]:
         problem, start = from_record(record), frozenset()
-        kinds |= {sentence.kind for sentence in problem.sentences if any(map(is_variable, sentence.mentions))}
         assert BruteForce(problem).labels().items() <= record.items()
         brute = BrutePlanner(problem)
         assert record["least_cost"] == float(brute.least_cost(start))
         assert record["best_queries"] == sorted(name for name in brute.costs if not brute.regret(start, name))
-    assert data != "frontier" or {Kind.SWAP, Kind.GIVE, Kind.GO} <= kinds
 
 
 @pytest.mark.parametrize("data", DIGESTS)

@@ -22,4 +22,3 @@ model:
   learner:
     _target_: qraq.agents.supervised.Supervised
     best_queries: true
-    foresight: 0.0

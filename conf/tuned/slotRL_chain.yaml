@@ -1,3 +1,3 @@
 # @package _global_
-episodes: 500_000
-growth: 0.25
+episodes: 300_000
+growth: 0.3

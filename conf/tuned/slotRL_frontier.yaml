@@ -1,8 +1,9 @@
 # @package _global_
-episodes: 2_000_000
-growth: 0.6
+episodes: 1_000_000
+growth: 0.55
 validate_every: 100_000
 
 model:
   network:
     width: 32
+    sweeps: 4

@@ -1,3 +1,3 @@
 # @package _global_
-episodes: 600_000
-growth: 0.1
+episodes: 350_000
+growth: 0.15

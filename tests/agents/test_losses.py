@@ -36,10 +36,9 @@ def test_the_query_loss_by_hand(any_will_do, of_both):
     assert losses.tolist() == pytest.approx([of_both, -log(2 / 4), -log(1 / 4)])
 
 
-@pytest.mark.parametrize("foresight", [0.0, 0.5])
-def test_the_answer_is_learned_once_settled_and_with_foresight_before(foresight):
-    loss, _ = Supervised(Fixed([0.0]), foresight=foresight).loss(batch_of(COIN_FLIP))
-    assert loss == pytest.approx((log(2) + (1 + foresight) * log(2)) / 2)
+def test_the_answer_is_learned_only_once_it_is_settled():
+    loss, _ = Supervised(Fixed([0.0])).loss(batch_of(COIN_FLIP))
+    assert loss == pytest.approx(log(2))
 
 
 def test_an_episode_in_the_network_s_own_order_asks_its_favourite_relevant_variable():

@@ -22,7 +22,8 @@ def test_a_shrunk_spec_has_the_same_words_and_its_problems_fit_the_original(data
 
 def test_shrinking_scales_the_events_and_the_variables():
     shrunk = load_spec("frontier").shrunk(0.5)
-    assert (shrunk.sentences, shrunk.variables, shrunk.least_cost) == ((18, 34), (2, 7), None)
+    assert (shrunk.sentences, shrunk.variables, shrunk.least_cost) == ((18, 34), (2, 7), (1, 35))
+    assert load_spec("loc_deep").shrunk(0.5).least_cost is None
 
 
 @pytest.mark.parametrize(

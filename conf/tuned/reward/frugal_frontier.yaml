@@ -1,2 +1,2 @@
 # @package reward
-query: -0.02
+query: -0.03

@@ -27,8 +27,7 @@ class Supervised(Agent):
     """Trains on every state of an episode that asks relevant variables until the answer is settled.
 
     They come in random order or, with ``own_order``, in the network's, which may then be an easy one. With
-    ``best_queries`` they are those of the best plan. The answer is learned once it is settled, and with
-    weight ``foresight`` before that.
+    ``best_queries`` they are those of the best plan. The answer is learned once it is settled.
     """
 
     saw_labels = True
@@ -40,10 +39,9 @@ class Supervised(Agent):
         rewards: Rewards = Rewards(),
         own_order: bool = False,
         best_queries: bool = False,
-        foresight: float = 0.0,
     ) -> None:
         super().__init__(network, rewards)
-        self.own_order, self.needs_plans, self.foresight = own_order, best_queries, foresight
+        self.own_order, self.needs_plans = own_order, best_queries
 
     def wanted(self, batch: Batch, episode: Tensor, revealed: Tensor) -> Tensor:
         """``[B, K + 1]``: the moves to teach."""
@@ -73,8 +71,7 @@ class Supervised(Agent):
         if self.needs_plans:  # where it misses the best query, a relevant one is the next best thing
             relevant = good_moves(batch.unpack(batch.relevant(episode, revealed)))
             losses = losses + query_loss(scores, good | relevant, any_will_do=True)
-        weight = torch.where(good[:, -1], 1.0, self.foresight)
-        losses = losses - weight * chosen(log_softmax(scores.answer), batch.answer[episode].long())
+        losses = losses - good[:, -1] * chosen(log_softmax(scores.answer), batch.answer[episode].long())
         decisions = live.sum()
         spread = entropy(log_softmax(query_scores(scores).detach()))
         return (losses * live).sum() / decisions, {

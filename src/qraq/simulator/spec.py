@@ -192,20 +192,25 @@ class DatasetSpec:
             )
 
     def shrunk(self, size: float) -> "DatasetSpec":
-        """Easier stories in the same words: ``size`` times the events and variables, none chosen as hard."""
+        """Easier stories in the same words: ``size`` times the events and variables, none chosen as hard.
+
+        A dataset that is chosen by least cost still leaves out the stories that need no query.
+        """
         context = self.people[1] + self.objects[1]
         shortest, longest = (
             min(count, max(context + 1, round(context + (count - context) * size)))
             for count in self.sentences
         )
         events = longest - self.people[0] - self.objects[0]
+        most = round(self.variables[1] * size)
+        must_ask = self.least_cost and self.least_cost[0] >= 1 and most > 1
         return replace(
             self,
             sentences=(shortest, longest),
-            variables=(min(events, round(self.variables[0] * size * size)), round(self.variables[1] * size)),
+            variables=(min(events, round(self.variables[0] * size * size)), most),
             depth=None,
             depth_shares=None,
-            least_cost=None,
+            least_cost=(1, most * max(self.costs)) if must_ask else None,
             easy_in_reverse=1.0,
             blend=(),
         )

@@ -3,7 +3,7 @@
 defaults:
   - override /optimizer: muon_slot
 
-episodes: 150_000
+episodes: 100_000
 batch_size: 128
 validate_every: 50_000
 lr_decay: 1.0

@@ -1,2 +1,2 @@
 # @package _global_
-episodes: 100_000
+episodes: 60_000

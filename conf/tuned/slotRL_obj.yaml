@@ -1,2 +1,2 @@
 # @package _global_
-episodes: 300_000
+episodes: 200_000

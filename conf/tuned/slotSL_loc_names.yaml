@@ -1,2 +1,2 @@
 # @package _global_
-episodes: 60_000
+episodes: 30_000

@@ -19,7 +19,8 @@ lint: install
 	$(BIN)/lint-imports --no-cache
 
 benchmark: install
-	$(BIN)/python benchmarks/speed.py
+	set -e; for name in speed simulation planning reading demos reports time_to_level; do \
+		echo "== $$name"; $(BIN)/python benchmarks/$$name.py; done
 
 install: .venv/installed
 

@@ -5,13 +5,10 @@ Run it on an idle Linux machine. Each command is held to one core.
 
 import json
 import shutil
-import sys
-import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 import yaml
-from speed import HERE, measure
+from speed import HERE, measure, run_parts
 
 STORED = HERE.parent / "tests" / "stored" / "0.2.0" / "finished_memory"
 
@@ -43,12 +40,5 @@ def reporting(scratch: Path) -> None:
             print(f"plot them: {measure('qraq', 'plot', folder.parent, '-o', scratch / 'curves.png')}")
 
 
-PARTS: dict[str, Callable[[Path], None]] = {part.__name__: part for part in (reporting, evaluating)}
-
 if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - set(PARTS):
-        sys.exit(f"There is no part called {unknown.pop()!r}. Choose from: {', '.join(PARTS)}.")
-    with tempfile.TemporaryDirectory() as temporary:
-        for name in sys.argv[1:] or PARTS:
-            print(f"\n{name}", flush=True)
-            PARTS[name](Path(temporary))
+    run_parts(reporting, evaluating)

@@ -17,9 +17,6 @@ from typing import Any, NamedTuple
 import gymnasium
 import numpy as np
 
-from qraq.simulator.spec import dataset_names, load_spec
-from qraq.simulator.stream import ProblemStream
-
 BIN = Path(sys.executable).parent
 HERE = Path(__file__).parent
 CORES = sorted(os.sched_getaffinity(0))
@@ -64,15 +61,6 @@ def bare(sentences: int) -> float:
     """In its own process: a child's peak memory is never below its parent's, so this one stays small."""
     code = f"from bare_network import bare_rate; print(bare_rate({sentences}))"
     return float(subprocess.check_output([sys.executable, "-c", code], cwd=HERE))
-
-
-def simulation(scratch: Path) -> None:
-    for data in dataset_names():
-        stream, count = ProblemStream(load_spec(data)), {"loc_deep": 5000, "broad": 10_000}.get(data, 100_000)
-        stream.read(0, 1)
-        started = time.perf_counter()
-        made = sum(block.size for block in stream.blocks(256, 256 + count))
-        print(f"{data}: {made / (time.perf_counter() - started):,.0f} problems/s")
 
 
 def commands(scratch: Path) -> None:
@@ -132,14 +120,16 @@ def environment(scratch: Path) -> None:
         print(f"{observation}: {len(draws) / (time.perf_counter() - started):,.0f} steps/s")
 
 
-PARTS: dict[str, Callable[[Path], None]] = {
-    part.__name__: part for part in (commands, simulation, environment, training, scaling, models)
-}
+def run_parts(*all_parts: Callable[[Path], None]) -> None:
+    """Those that the command line names, or all."""
+    parts = {part.__name__: part for part in all_parts}
+    if unknown := set(sys.argv[1:]) - set(parts):
+        sys.exit(f"There is no part called {unknown.pop()!r}. Choose from: {', '.join(parts)}.")
+    with tempfile.TemporaryDirectory() as temporary:
+        for name in sys.argv[1:] or parts:
+            print(f"\n{name}", flush=True)
+            parts[name](Path(temporary))
+
 
 if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - set(PARTS):
-        sys.exit(f"There is no part called {unknown.pop()!r}. Choose from: {', '.join(PARTS)}.")
-    with tempfile.TemporaryDirectory() as temporary:
-        for name in sys.argv[1:] or PARTS:
-            print(f"\n{name}", flush=True)
-            PARTS[name](Path(temporary))
+    run_parts(commands, environment, training, scaling, models)

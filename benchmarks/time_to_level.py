@@ -56,7 +56,9 @@ def measure(name: str, tree: Path, model: str, seed: int, whole: bool, scratch: 
     print(f"{model}, {name}: {level:.1%} " + (f"after {seconds:.1f} s" if seconds else "never reached"))
     if whole:
         metrics = json.loads((folder / "metrics.json").read_text())
-        figures = f"{metrics['trajectory_completeness']:.1%} complete, {metrics['answer_accuracy']:.1%} answers"
+        figures = (
+            f"{metrics['trajectory_completeness']:.1%} complete, {metrics['answer_accuracy']:.1%} answers"
+        )
         print(f"  whole run: {metrics['train_seconds']:.0f} s; on the test set {figures}")
     return seconds
 

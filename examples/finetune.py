@@ -129,7 +129,7 @@ def main():
         train(options.model, folder, options.steps, options.lr)
     evaluate(folder / "model", folder / "after", "loc", options.limit, "llm.prompt=short")
     # An untrained model has to be told the rules, and would ramble for as long as it was allowed to.
-    evaluate(options.model, folder / "before", "loc", min(options.limit, 100), "+llm.request.max_tokens=32")
+    evaluate(options.model, folder / "before", "loc", min(options.limit, 32), "+llm.request.max_tokens=32")
 
 
 if __name__ == "__main__":

@@ -6,3 +6,5 @@ validate_every: 100_000
 model:
   network:
     width: 32
+  learner:
+    caution: 3.0  # on a story unlike any that it has met, a wasted query is the lesser harm

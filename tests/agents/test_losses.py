@@ -98,3 +98,9 @@ def test_the_learning_rate_rises_holds_and_falls():
 def test_muon_evens_out_singular_values(shape):
     values = torch.linalg.svdvals(orthogonalise(torch.randn(shape) * 100))
     assert 0.6 < values.min() <= values.max() < 1.3
+
+
+@pytest.mark.parametrize(("caution", "asks"), [(1.0, False), (1.9, False), (2.1, True)])
+def test_a_cautious_agent_answers_only_at_long_enough_odds(caution, asks):
+    agent = Supervised(Fixed([-log(2)]), caution=caution)
+    assert agent.play(batch_of(COIN_FLIP)).queries.item() == asks

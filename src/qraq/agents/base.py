@@ -98,9 +98,7 @@ class Agent(Recorded, pl.LightningModule):
         raise NotImplementedError
 
     def act(self, observation: Observation) -> Tensor:
-        """The greedy action."""
-        scores = self(observation)
-        return as_action(query_scores(scores).argmax(1), scores.answer.argmax(1), scores)
+        return greedy(self(observation))
 
     @torch.no_grad()
     def play(self, batch: Batch, choose: Callable[[Observation], Tensor] | None = None) -> Played:
@@ -248,6 +246,10 @@ def query_scores(scores: Scores) -> Tensor:
 def as_action(query: Tensor, room: Tensor, scores: Scores) -> Tensor:
     """The loop's action, from a choice among ``query_scores`` and a choice of room."""
     return query + room * (query == scores.query.shape[1])
+
+
+def greedy(scores: Scores) -> Tensor:
+    return as_action(query_scores(scores).argmax(1), scores.answer.argmax(1), scores)
 
 
 def chosen(values: Tensor, index: Tensor) -> Tensor:

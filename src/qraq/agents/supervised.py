@@ -1,12 +1,15 @@
 """Learning from the oracle's labels: the paper's upper bound."""
 
+import math
+
 import torch
 from torch import Tensor
 
-from qraq.agents.base import Agent, chosen, entropy, query_scores
-from qraq.episodes.batch import Batch
+from qraq.agents.base import Agent, chosen, entropy, greedy, query_scores
+from qraq.episodes.batch import Batch, Observation
 from qraq.episodes.loop import pick_evenly, play
 from qraq.episodes.rules import Rewards
+from qraq.errors import require
 from qraq.networks.base import MASKED, Network, Scores, log_softmax
 
 
@@ -28,6 +31,8 @@ class Supervised(Agent):
 
     They come in random order or, with ``own_order``, in the network's, which may then be an easy one. With
     ``best_queries`` they are those of the best plan. The answer is learned once it is settled.
+
+    In play, it answers once that is ``caution`` times as likely to be right as its favourite query.
     """
 
     saw_labels = True
@@ -39,9 +44,15 @@ class Supervised(Agent):
         rewards: Rewards = Rewards(),
         own_order: bool = False,
         best_queries: bool = False,
+        caution: float = 1.0,
     ) -> None:
         super().__init__(network, rewards)
-        self.own_order, self.needs_plans = own_order, best_queries
+        require(caution > 0, "model.learner.caution", "must be more than 0.")
+        self.own_order, self.needs_plans, self.caution = own_order, best_queries, caution
+
+    def act(self, observation: Observation) -> Tensor:
+        scores = self(observation)
+        return greedy(scores._replace(stop=scores.stop - math.log(self.caution)))
 
     def wanted(self, batch: Batch, episode: Tensor, revealed: Tensor) -> Tensor:
         """``[B, K + 1]``: the moves to teach."""

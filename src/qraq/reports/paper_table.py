@@ -1,36 +1,55 @@
-"""Our results beside the paper's, from the CSV files under docs/."""
+"""The tables of docs/results.md, from the CSV files beside it."""
 
 import statistics
+from collections.abc import Sequence
 from pathlib import Path
 
 from qraq.reports.formats import percent, read_rows
 
 DATASETS = ("loc_tiny", "loc_names", "loc", "loc_long", "loc_deep", "obj", "alias", "par")
+ASKING_DATASETS = ("alias", "loc_deep", "priced", "chain", "frontier")
 _OURS_ALONE = ("slotRL", "slotSL")
 _THE_PAPER_S = ("impRL", "baseRL", "impSL", "baseSL")
-_REFERENCES = ("ask_everything", "never_ask")
+_BASELINES = ("impPPO", "transformerRL")
+_REFERENCES = ("follow", "ask_everything", "never_ask")
+
+
+def _measured(folder: Path | str, metric: str, model: str, recipe: str, datasets: Sequence[str]) -> list[str]:
+    """A cell for each dataset. A reference agent has no recipe."""
+    runs, cells = read_rows(Path(folder) / ("results.csv" if recipe else "reference.csv")), []
+    for data in datasets:
+        cell = {"model": model, "data": data, "recipe": recipe, "variant": ""}
+        values = [float(run[metric]) for run in runs if cell.items() <= run.items() and run[metric]]
+        spread = statistics.stdev(values) if len(values) > 1 else None
+        cells.append(percent(statistics.fmean(values), spread) if values else "-")
+    return cells
+
+
+def _markdown(labels: Sequence[str], datasets: Sequence[str], rows: list[list[str]]) -> str:
+    heading = [*labels, *(f"`{data}`" for data in datasets)]
+    return "".join(f"| {' | '.join(line)} |\n" for line in (heading, ["---"] * len(heading), *rows))
 
 
 def beside_the_paper(folder: Path | str, metric: str) -> str:
     """A Markdown table, from the folder's ``results.csv``, ``reference.csv`` and ``paper_table1.csv``."""
-    runs = [row for name in ("results.csv", "reference.csv") for row in read_rows(Path(folder) / name)]
     published = {(row["row"], row["agent"]): row for row in read_rows(Path(folder) / "paper_table1.csv")}
-
-    def measured(model: str, recipe: str) -> list[str]:
-        cells = []
-        for data in DATASETS:
-            cell = {"model": model, "data": data, "recipe": recipe, "variant": ""}
-            values = [float(run[metric]) for run in runs if cell.items() <= run.items() and run[metric]]
-            spread = statistics.stdev(values) if len(values) > 1 else None
-            cells.append(percent(statistics.fmean(values), spread) if values else "-")
-        return cells
-
-    lines = [["Model", "Recipe", *(f"`{data}`" for data in DATASETS)], ["---"] * (2 + len(DATASETS))]
+    rows = []
     for model in (*_OURS_ALONE, *_THE_PAPER_S):
-        lines.append([f"`{model}`", "default", *measured(model, "default")])
+        rows.append([f"`{model}`", "default", *_measured(folder, metric, model, "default", DATASETS)])
         if model in _THE_PAPER_S:
             figures = (published[metric, model][data] for data in DATASETS)
-            lines.append(["", "paper", *measured(model, "paper")])
-            lines.append(["", "*published*", *(f"*{figure}*" if figure else "-" for figure in figures)])
-    lines += [[f"`{agent}`", "", *measured(agent, "")] for agent in _REFERENCES]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+            rows.append(["", "paper", *_measured(folder, metric, model, "paper", DATASETS)])
+            rows.append(["", "*published*", *(f"*{figure}*" if figure else "-" for figure in figures)])
+    rows += [[f"`{agent}`", "", *_measured(folder, metric, agent, "", DATASETS)] for agent in _REFERENCES]
+    return _markdown(["Model", "Recipe"], DATASETS, rows)
+
+
+def beside_the_best_plan(folder: Path | str) -> str:
+    """A Markdown table of efficiency, for the default recipes and then the reference agents."""
+    recipes = dict.fromkeys((*_OURS_ALONE, *_THE_PAPER_S, *_BASELINES), "default")
+    recipes |= dict.fromkeys(("optimal", "oracle", *_REFERENCES), "")
+    rows = [
+        [f"`{agent}`", *_measured(folder, "efficiency", agent, recipe, ASKING_DATASETS)]
+        for agent, recipe in recipes.items()
+    ]
+    return _markdown(["Agent"], ASKING_DATASETS, rows)

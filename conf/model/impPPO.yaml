@@ -3,7 +3,7 @@
 defaults:
   - override /reward: steep
 
-episodes: 2_000_000
+episodes: 1_000_000
 batch_size: 2048
 validate_every: 200_000
 

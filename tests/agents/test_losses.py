@@ -10,7 +10,7 @@ from qraq.agents.supervised import Supervised, good_moves, query_loss
 from qraq.agents.value import ValueLearner, at_next_turn
 from qraq.episodes.loop import Decisions
 from qraq.networks.base import MASKED, Network, Scores
-from tests.helpers import COIN_FLIP, LAMP, batch_of
+from tests.helpers import COIN_FLIP, LAMP, batch_of, opening
 
 
 class Fixed(Network):
@@ -103,4 +103,4 @@ def test_muon_evens_out_singular_values(shape):
 @pytest.mark.parametrize(("caution", "asks"), [(1.0, False), (1.9, False), (2.1, True)])
 def test_a_cautious_agent_answers_only_at_long_enough_odds(caution, asks):
     agent = Supervised(Fixed([-log(2)]), caution=caution)
-    assert agent.play(batch_of(COIN_FLIP)).queries.item() == asks
+    assert (agent.act(opening(batch_of(COIN_FLIP))).item() == 0) == asks

@@ -1,2 +1,2 @@
 # @package _global_
-episodes: 120_000
+episodes: 200_000

@@ -1,2 +1,2 @@
 # @package _global_
-episodes: 200_000
+episodes: 300_000

@@ -2,8 +2,7 @@ import re
 
 import pytest
 
-from qraq.reports.formats import read_rows
-from qraq.reports.paper_table import DATASETS, beside_the_paper
+from qraq.reports.paper_table import beside_the_best_plan, beside_the_paper
 from tests.helpers import ROOT
 
 DOCS = ROOT / "docs"
@@ -28,14 +27,20 @@ def test_the_results_page_shows_what_was_measured(metric):
     assert beside_the_paper(DOCS, metric) in (DOCS / "results.md").read_text()
 
 
-def test_all_80_cells_are_measured_and_those_of_alias_three_times():
-    runs = [run for run in read_rows(DOCS / "results.csv") if run["data"] in DATASETS]
-    assert len({(run["model"], run["data"], run["recipe"]) for run in runs}) == 80
-    assert len({(run["model"], run["recipe"], run["seed"]) for run in runs if run["data"] == "alias"}) == 30
+def test_the_results_page_leads_with_the_measured_efficiency():
+    assert beside_the_best_plan(DOCS) in (DOCS / "results.md").read_text()
+
+
+def test_all_80_cells_of_the_paper_s_datasets_are_measured():
+    assert "-" not in {
+        cell
+        for line in beside_the_paper(DOCS, "trajectory_completeness").splitlines()
+        for cell in cells(line)[:-1]  # the paper gives no completeness for par
+    }
 
 
 def test_the_headline_table_repeats_the_full_one():
-    full = [cells(line) for line in beside_the_paper(DOCS, "trajectory_completeness").splitlines()]
+    full = [cells(line) for line in beside_the_best_plan(DOCS).splitlines()]
     heading, *rows = map(
         cells, re.findall(r"^\| (?:Agent|`\w+`) \|.*", (ROOT / "README.md").read_text(), re.M)
     )

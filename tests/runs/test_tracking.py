@@ -54,7 +54,8 @@ def sessions(folder):
 def test_each_job_of_a_sweep_is_a_run_and_a_failed_one_loses_no_other(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     sweep = ["-m", "data=loc_tiny", "episodes=640", *SMALL, "optimizer.lr=1e30,0.01", "seed=0,1"]
-    assert "Some jobs failed" in launched(*sweep, "reward.curriculum.max_share=0.15")
+    sweep.append("reward.curriculum.max_share=0.15")  # so that the first validation is a warm one
+    assert "Some jobs failed" in launched(*sweep)
     errors = capsys.readouterr().err
     assert "NaN" in errors and "wandb sync" in errors and "Traceback" not in errors
     folders = sorted(path.parent for path in tmp_path.glob("runs/*/*/*/config.yaml"))

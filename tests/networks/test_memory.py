@@ -1,8 +1,6 @@
 import pytest
 import torch
 
-from qraq.networks.bags import sum_rows
-from qraq.networks.hops import run_hops
 from qraq.networks.memory import MemoryNetwork
 from qraq.simulator.spec import load_spec
 from qraq.story.vocabulary import SPELLING
@@ -15,7 +13,7 @@ STORY = (
 )
 
 
-def by_the_equations(reader, sentences, ages):
+def by_the_equations(network, reader, sentences, ages):
     """The final state and the memories, a word and a dimension at a time."""
     table, times, width = reader.encoder.words, reader.encoder.times, reader.encoder.words.shape[1]
     vectors = []
@@ -28,11 +26,11 @@ def by_the_equations(reader, sentences, ages):
         vectors.append(vector)
     question, memory = vectors[0], torch.stack(vectors[1:])
     states = [question]
-    for _ in range(reader.hops):
+    for _ in range(network.hops):
         attention = (memory @ states[-1]).softmax(0)
         states.append(torch.tanh(reader.hop.weight @ (attention @ memory + states[-1])))
     hops = torch.stack(states[1:])
-    return (hops @ question).softmax(0) @ hops if reader.attend_over_hops else states[-1], memory
+    return (hops @ question).softmax(0) @ hops if network.attend_over_hops else states[-1], memory
 
 
 @pytest.mark.parametrize("attend_over_hops", [False, True])
@@ -42,43 +40,13 @@ def test_scores_follow_the_papers_equations(attend_over_hops):
     seen = opening(batch_of(STORY, known=VOCABULARY))
     sentences = [[SPELLING[word] for word in row if word] for row in seen.words[0].tolist()]
     (asking, memory), (answering, _) = (
-        by_the_equations(r, sentences, [0, 0, 0, 2, 1]) for r in network.readers
+        by_the_equations(network, r, sentences, [0, 0, 0, 2, 1]) for r in network.readers
     )
     scores, matches = network(seen), memory @ asking
     torch.testing.assert_close(scores.query[0], torch.stack([matches[[0, 2]].logsumexp(0), matches[3]]))
     torch.testing.assert_close(scores.stop, network.stop(asking))
     rooms = [VOCABULARY.rooms.index(room) for room in ("hall", "attic", "garden")]
     torch.testing.assert_close(scores.answer[0], network.answer(answering)[rooms])
-
-
-@pytest.mark.parametrize("attend_over_hops", [False, True])
-def test_the_hops_backward_pass_is_the_gradient(attend_over_hops):
-    memory, weight = (
-        torch.randn(shape, dtype=torch.double, requires_grad=True) for shape in ((2, 4, 3), (3, 3))
-    )
-    absent = torch.tensor([[-1e9, -1e9], [0, 0], [0, 0], [0, -1e9]], dtype=torch.double)
-    assert torch.autograd.gradcheck(
-        lambda m, w: run_hops(m, absent, w, 3, attend_over_hops)[:2], (memory, weight)
-    )
-
-
-@pytest.mark.parametrize("size", [5, 256, 300])
-def test_the_bags_backward_pass_is_the_gradient(size):
-    rows, weights = (
-        torch.randint(size - 4, size, (6, 3), dtype=torch.int32),
-        torch.rand(6, 3, dtype=torch.double),
-    )
-    tables = tuple(torch.randn(size, 1, dtype=torch.double, requires_grad=True) for _ in range(2))
-    assert torch.autograd.gradcheck(lambda plain, weighted: sum_rows(rows, plain, weights, weighted), tables)
-
-
-@pytest.mark.parametrize("bags", [100, 2000, 10_000])
-def test_the_bags_gradient_is_torchs_at_every_size(bags):
-    rows, table = torch.randint(30, (bags, 4)), torch.randn(30, 2, dtype=torch.double, requires_grad=True)
-    ours, theirs = (
-        torch.autograd.grad(total.sin().sum(), table) for total in (sum_rows(rows, table), table[rows].sum(1))
-    )
-    torch.testing.assert_close(ours, theirs)
 
 
 def test_pretraining_moves_the_word_vectors_alone():

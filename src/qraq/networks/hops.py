@@ -1,90 +1,135 @@
-"""A memory network's reasoning, from sentence vectors to its final state ``u`` and each ``u . m_i``.
+"""A memory network's reading, from a story's words to its final state ``u`` and each ``u . m_i``.
 
+    m_i = sum_j (plain[word_ij] + (j/J) by_place[word_ij]) + times[age_i] + prices_i P
     p_h = softmax_i(u_{h-1} . m_i)        u_h = tanh(H (sum_i p_hi m_i + u_{h-1}))        u_0 = q
     base: u = u_K                         imp: u = sum_h z_h u_h,  z = softmax_h(q . u_h)
 
-Autograd would build a memory-sized gradient for each of the ten uses of the memory. The backward pass here
-builds one, which makes it twice as fast. Shapes: B stories, S sentences, d dimensions.
+``plain_reading`` says this in torch, for any device. ``compiled_reading`` is several times faster, and takes
+single precision on the CPU. Shapes: B stories, S sentences with the question first, L words, d dimensions.
 """
 
+from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding_bag, pad
 
-# For matrices with fewer elements, bmm leaves BLAS for a slow loop.
-FAST_MEMORY_SIZE = 400
+from qraq.networks import hop_kernels
+from qraq.networks.base import MASKED, on_plain_cpu
+from qraq.networks.hop_kernels import Stories, Trace, Weights
+from qraq.networks.lanes import LANES, WIDEST
+
+_CHUNK = 16  # stories
 
 
 class Reading(NamedTuple):
     state: Tensor  # [B, d]
-    matches: Tensor  # [B, S]
-    attention: Tensor  # [hops, S, B]
+    matches: Tensor  # [B, S - 1], 0 for padding
 
 
-def _match(vector: Tensor, memory: Tensor) -> Tensor:
-    """``[S, B]``: a softmax down columns is several times faster than one along short rows."""
-    return torch.bmm(vector.unsqueeze(1), memory.mT).squeeze(1).T.contiguous()
+def sentence_vectors(words: Tensor, plain: Tensor, by_place: Tensor) -> Tensor:
+    """Shapes: the words' rows ``[N, L]`` to ``[N, d]``."""
+    present, rows = words.sign().to(plain.dtype), (words - 1).clamp(min=0)
+    along = present * present.cumsum(1) / present.sum(1, keepdim=True).clamp(min=1)
+    first, second = (
+        embedding_bag(rows, table, mode="sum", per_sample_weights=scales)
+        for table, scales in ((plain, present), (by_place, along))
+    )
+    return first + second
 
 
-def _blend(weights: Tensor, memory: Tensor) -> Tensor:
-    return torch.bmm(weights.T.contiguous().unsqueeze(1), memory).squeeze(1)
+def _attend(memory: Tensor, probe: Tensor, absent: Tensor | float = 0.0) -> tuple[Tensor, Tensor]:
+    shares = ((memory * probe[:, None]).sum(2) + absent).softmax(1)
+    return (shares[..., None] * memory).sum(1), shares
 
 
-def _through_softmax(gradient: Tensor, shares: Tensor) -> Tensor:
-    weighted = gradient * shares
-    return torch.addcmul(weighted, shares, weighted.sum(0), value=-1)
+def plain_reading(stories: Stories, weights: Weights, hops: int, over_hops: bool) -> tuple[Reading, Tensor]:
+    """Also gives the attention, ``[B, hops, S - 1]``."""
+    words, ages, prices = stories
+    vectors = sentence_vectors(words.flatten(0, 1), weights.plain, weights.by_place).view(*ages.shape, -1)
+    vectors = vectors + pad(weights.times, (0, 0, 1, 0))[ages.long().clamp(max=len(weights.times))]
+    if prices.shape[2]:
+        vectors = vectors + prices @ weights.prices
+    states, memory, attention = [vectors[:, 0]], vectors[:, 1:], []
+    absent = (words[:, 1:, 0] == 0) * MASKED
+    for _ in range(hops):
+        read, shares = _attend(memory, states[-1], absent)
+        states.append(((read + states[-1]) @ weights.hop).tanh())
+        attention.append(shares)
+    final = _attend(torch.stack(states[1:], 1), states[0])[0] if over_hops else states[-1]
+    return Reading(final, (memory * final[:, None]).sum(2)), torch.stack(attention, 1)
 
 
-class _Hops(torch.autograd.Function):
+class Table(NamedTuple):
+    """A network's ``Weights``, one above another and padded, so that one gradient serves them all."""
+
+    rows: Tensor
+    sizes: list[int]
+
+    @classmethod
+    def of(cls, weights: Weights) -> "Table":
+        return cls(pad(torch.cat(weights), (0, -len(weights.hop) % WIDEST)), [len(part) for part in weights])
+
+
+def read(stories: Stories, table: Table, hops: int, over_hops: bool) -> Reading:
+    if on_plain_cpu(table.rows) and table.rows.dtype == torch.float32:
+        return compiled_reading(stories, table, hops, over_hops)
+    weights = Weights(*table.rows[:, : table.sizes[-1]].contiguous().split(table.sizes))
+    return plain_reading(stories, weights, hops, over_hops)[0]
+
+
+def compiled_reading(stories: Stories, table: Table, hops: int, over_hops: bool) -> Reading:
+    arrays = Stories(*(part.contiguous().numpy() for part in stories))
+    final, matches = _Compiled.apply(table.rows, table.sizes, arrays, hops, over_hops)
+    return Reading(final[:, : table.sizes[-1]], matches[:, 1:])
+
+
+def _split(rows: Tensor, sizes: list[int]) -> Weights:
+    array = rows.detach().numpy()
+    return Weights(*(array[start:stop] for start, stop in pairwise(accumulate(sizes, initial=0))))
+
+
+@lru_cache(maxsize=4)
+def _scratch(sentences: int, hops: int, width: int) -> tuple[Trace, Trace]:
+    """A trace and its gradient. Kernels hold the interpreter's lock, so threads can share them."""
+    shapes = [(_CHUNK, sentences, width), (_CHUNK, 1 + hops, width), (hops, _CHUNK, width), (_CHUNK, width)]
+    shapes += [(_CHUNK, 1 + hops, LANES * (1 + max(sentences, hops) // LANES)), (_CHUNK, width)]
+    # torch aligns its memory to the cache's lines, and numpy does not.
+    trace, of = (
+        Trace(*(torch.zeros(shape, dtype=torch.float32).numpy() for shape in shapes)) for _ in range(2)
+    )
+    return trace, of
+
+
+class _Compiled(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any, memory: Tensor, absent: Tensor, weight: Tensor, hops: int, attend_over_hops: bool
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        question = state = memory[:, 0].contiguous()
-        doubled, minus_one = 2 * weight.T, weight.new_full((), -1)
-        states, attentions, reads = [], [], []
-        for _ in range(hops):
-            attentions.append(_match(state, memory).add_(absent).softmax(0))
-            reads.append(_blend(attentions[-1], memory).add_(state))
-            # tanh x = 2 sigmoid(2x) - 1, and torch's sigmoid is many times faster on CPU.
-            state = torch.add(minus_one, reads[-1].mm(doubled).sigmoid_(), alpha=2)
-            states.append(state)
-        stacked, attention, shares = torch.stack(states), torch.stack(attentions), None
-        if attend_over_hops:
-            shares = (stacked * question).sum(2).softmax(0)
-            state = (shares.unsqueeze(2) * stacked).sum(0)
-        ctx.save_for_backward(memory, weight, question, stacked, attention, shares, state, *reads)
-        ctx.mark_non_differentiable(attention)
-        return state, _match(state, memory), attention
+        ctx: Any, rows: Tensor, sizes: list[int], stories: Stories, hops: int, over_hops: bool
+    ) -> tuple[Tensor, Tensor]:
+        size, sentences = stories.ages.shape
+        final, matches = rows.new_zeros(size, rows.shape[1]), rows.new_zeros(size, sentences)
+        trace, _ = _scratch(sentences, hops, rows.shape[1])
+        hop_kernels.forward(stories, _split(rows, sizes), over_hops, trace, final.numpy(), matches.numpy())
+        ctx.save_for_backward(rows)
+        ctx.rest = sizes, stories, hops, over_hops
+        return final, matches
 
     @staticmethod
-    def backward(ctx: Any, of_final: Tensor, of_matches: Tensor, _: Tensor) -> tuple[Tensor | None, ...]:
-        memory, weight, question, states, attention, shares, final, *reads = ctx.saved_tensors
-        # The memory's gradient is the sum of the outer products of these pairs.
-        by_sentence, by_width = [of_matches], [final]
-        of_state = of_final = _blend(of_matches, memory).add_(of_final)
-        of_question, of_weight = torch.zeros_like(question), torch.zeros_like(weight)
-        if shares is not None:
-            of_scores = _through_softmax((states * of_final).sum(2), shares).unsqueeze(2)
-            of_state = torch.zeros_like(question)
-        for hop in reversed(range(len(states))):
-            if shares is not None:
-                of_state.addcmul_(shares[hop].unsqueeze(1), of_final).addcmul_(of_scores[hop], question)
-                of_question.addcmul_(of_scores[hop], states[hop])
-            of_inner = torch.ops.aten.tanh_backward(of_state, states[hop])
-            of_weight.addmm_(of_inner.T, reads[hop])
-            of_read = of_inner.mm(weight)
-            of_match = _through_softmax(_match(of_read, memory), attention[hop])
-            of_state = _blend(of_match, memory).add_(of_read)
-            by_sentence += [attention[hop], of_match]
-            by_width += [of_read, states[hop - 1] if hop else question]
-        of_memory = torch.bmm(torch.stack([part.T for part in by_sentence], 1).mT, torch.stack(by_width, 1))
-        of_memory[:, 0] += of_question.add_(of_state)
-        return of_memory, None, of_weight, None, None
-
-
-def run_hops(memory: Tensor, absent: Tensor, weight: Tensor, hops: int, attend_over_hops: bool) -> Reading:
-    """Row 0 of ``memory [B, S, d]`` is the question. ``absent [S, B]`` is added to the attention's scores."""
-    state, matches, attention = _Hops.apply(memory, absent, weight, hops, attend_over_hops)
-    return Reading(state, matches.T, attention)
+    def backward(ctx: Any, of_final: Tensor, of_matches: Tensor) -> tuple[Tensor | None, ...]:
+        (rows,), (sizes, stories, hops, over_hops) = ctx.saved_tensors, ctx.rest
+        of_rows, width = torch.zeros_like(rows), sizes[-1]
+        trace, of_trace = _scratch(of_matches.shape[1], hops, rows.shape[1])
+        hop_kernels.backward(
+            stories,
+            _split(rows, sizes),
+            over_hops,
+            trace,
+            pad(rows[-width:, :width].detach().T, (0, -width % WIDEST)).contiguous().numpy(),
+            _split(of_rows, sizes),
+            of_trace,
+            of_final.clone(memory_format=torch.contiguous_format).numpy(),
+            of_matches.contiguous().numpy(),
+        )
+        return of_rows, None, None, None, None

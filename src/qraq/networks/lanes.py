@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
-from qraq.compiled import standalone_kernel
+from qraq.compiled import kernel, standalone_kernel
 
 LANES = 16
 WIDEST = 64  # every product's columns are a multiple of this
@@ -122,9 +122,27 @@ _define(operator.mul, "fmul")
 _define(operator.truediv, "fdiv")
 _load_tile = _loader(_Vector(_TILE))
 load = _loader(_Vector(LANES))  # load(matrix, row, column): the LANES floats that start there
+load_wide = _loader(_Vector(WIDEST))
 store: Any = intrinsic(_store)  # store(matrix, row, column, vector)
 if_below: Any = intrinsic(_if_below)  # if_below(a, b, x, y): x in the lanes where a < b, and y in the rest
 total: Any = intrinsic(_total)  # total(vector): the sum of its lanes
+
+
+@kernel
+def clip(values: Any, limit: float) -> Any:
+    return if_below(values, -limit, -limit, if_below(limit, values, limit, values))
+
+
+@kernel
+def exp_fraction(values: Any) -> tuple[Any, Any]:
+    """``exp(x)`` as ``up / down``, with ``x`` clipped to 20, from a Padé approximant of ``exp(x / 16)``."""
+    small = clip(values, 20.0) * (1 / 16)
+    square = small * small
+    even, odd = 1 + square * (1 / 10), small * (1 / 2 + square * (1 / 120))
+    up, down = even + odd, even - odd
+    for _ in range(4):
+        up, down = up * up, down * down
+    return up, down
 
 
 @standalone_kernel

@@ -3,15 +3,20 @@
 Shapes: B stories, S sentences, L words, K variables, R rooms, d dimensions.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
 
 from qraq.episodes.batch import Observation
 from qraq.errors import require
-from qraq.networks.bags import look_up, row_lookup, sum_rows
-from qraq.networks.base import MASKED, PRICE_FEATURES, Network, Scores, mask, sentence_prices, softmax
-from qraq.networks.hops import FAST_MEMORY_SIZE, Reading, run_hops
+from qraq.networks.bags import look_up, row_lookup
+from qraq.networks.base import PRICE_FEATURES, Network, Scores, mask, sentence_prices, softmax
+from qraq.networks.hop_kernels import Stories, Weights
+from qraq.networks.hops import Table, plain_reading, read, sentence_vectors
 from qraq.networks.names import CanonicalNames
 from qraq.story.vocabulary import Vocabulary
 
@@ -33,16 +38,8 @@ class SentenceEncoder(nn.Module):
         self.times = nn.Parameter(spread * 0.3 * torch.randn(times, width))
         self.register_buffer("ramp", torch.arange(1, width + 1) / width, persistent=False)
 
-    def forward(self, words: Tensor, ages: Tensor) -> Tensor:
-        """Shapes: the words' rows ``[N, L]`` and ``[N]`` to ``[N, d]``."""
-        known, times = len(self.words), len(self.times)
-        time_rows = ages.clamp(max=times).add_(known).mul_(ages.sign())
-        rows = torch.cat([words, time_rows[:, None]], 1)
-        lengths = words.sign().to(self.ramp.dtype) @ self.ramp.new_ones(words.shape[1])
-        places = torch.arange(1, rows.shape[1] + 1, device=words.device)
-        plain = pad(torch.cat([self.words * (1 - self.ramp), self.times]), (0, 0, 1, 0))
-        weighted = pad(self.words * (2 * self.ramp - 1), (0, 0, 1, times))
-        return sum_rows(rows, plain, places / lengths.clamp_(min=1)[:, None], weighted)
+    def tables(self) -> tuple[Tensor, Tensor]:
+        return self.words * (1 - self.ramp), self.words * (2 * self.ramp - 1)
 
     def pretrain(self, words: Tensor, steps: int) -> None:
         """Train the word vectors so that each word of a sentence can be read back from its vector."""
@@ -50,7 +47,7 @@ class SentenceEncoder(nn.Module):
         optimizer = torch.optim.Adam([self.words, *decoder.parameters()], lr=0.01)
         for _ in range(steps):
             sample = words[torch.randint(len(words), (128,))]
-            logits = decoder(self(sample, torch.zeros_like(sample[:, 0]))).view(sample.numel(), -1)
+            logits = decoder(sentence_vectors(sample, *self.tables())).view(sample.numel(), -1)
             cross_entropy(logits, sample.flatten().long(), ignore_index=0).backward()
             optimizer.step()
             optimizer.zero_grad()
@@ -58,24 +55,19 @@ class SentenceEncoder(nn.Module):
 
 
 class Reader(nn.Module):
-    def __init__(self, encoder: SentenceEncoder, hops: int, attend_over_hops: bool, costs: bool) -> None:
+    """The weights of one reading."""
+
+    def __init__(self, encoder: SentenceEncoder, costs: bool) -> None:
         super().__init__()
         width = encoder.words.shape[1]
-        self.encoder, self.hops, self.attend_over_hops = encoder, hops, attend_over_hops
+        self.encoder = encoder
         self.hop = nn.Linear(width, width, bias=False)
         self.prices = nn.Parameter(0.02 * torch.randn(PRICE_FEATURES, width)) if costs else None
 
-    def forward(self, words: Tensor, observation: Observation) -> Reading:
-        """``words`` are rows of the table. The question stays among the memories, masked, to save a copy."""
-        weight = self.hop.weight
-        spare = max(0, -(-FAST_MEMORY_SIZE // len(weight)) - words.shape[1])
-        words = pad(words, (0, 0, 0, spare)) if spare else words
-        memory = self.encoder(words.flatten(0, 1), pad(observation.ages, (1, spare)).flatten())
-        if self.prices is not None and (priced := sentence_prices(observation)) is not None:
-            memory = memory + pad(priced, (0, 0, 1, spare)).flatten(0, 1).to(memory.dtype) @ self.prices
-        absent = (1 - words[..., 0].T.sign()).contiguous() * MASKED
-        absent[0] = MASKED
-        return run_hops(memory.view(*words.shape[:2], -1), absent, weight, self.hops, self.attend_over_hops)
+    def weights(self) -> Weights:
+        times = self.encoder.times
+        prices = times[:0] if self.prices is None else self.prices
+        return Weights(*self.encoder.tables(), times, prices, self.hop.weight.T)
 
 
 class MemoryNetwork(Network):
@@ -104,8 +96,9 @@ class MemoryNetwork(Network):
         for name, value in {"width": width, "hops": hops, "times": times}.items():
             require(value >= 1, f"model.network.{name}", "must be at least 1.")
         self.pretrain_steps, self.sees_costs = pretrain_steps, costs
-        self.readers = nn.ModuleList(
-            Reader(SentenceEncoder(vocabulary, width, times, spread), hops, attend_over_hops, costs)
+        self.hops, self.attend_over_hops = hops, attend_over_hops
+        self.readers: Any = nn.ModuleList(
+            Reader(SentenceEncoder(vocabulary, width, times, spread), costs)
             for _ in range(1 if shared else 2)
         )
         self.stop = nn.Linear(width, 1)
@@ -114,12 +107,38 @@ class MemoryNetwork(Network):
         self.names = CanonicalNames(vocabulary) if canonical_names else None
         self.first_room = 1 + len(vocabulary.words) - len(vocabulary.rooms)
         self.register_buffer("rows", row_lookup(vocabulary.words), persistent=False)
+        self._tables: list[Table] = []
 
-    def forward(self, observation: Observation) -> Scores:
+    def _derive(self) -> list[Table]:
+        return [Table.of(reader.weights()) for reader in self.readers]
+
+    @contextmanager
+    def same_weights(self) -> Iterator[None]:
+        self._tables = self._derive()
+        try:
+            yield
+        finally:
+            self._tables = []
+
+    def _see(self, observation: Observation) -> tuple[Stories, Tensor]:
+        """The stories and their rooms, as rows of the table."""
         words, rooms = look_up(self.rows, observation.words), look_up(self.rows, observation.rooms)
         if self.names is not None:
             words, rooms = self.names(words, rooms)
-        readings = [reader(words, observation) for reader in self.readers]
+        priced = sentence_prices(observation) if self.sees_costs else None
+        priced = (
+            observation.costs.new_empty(*words.shape[:2], 0) if priced is None else pad(priced, (0, 0, 1, 0))
+        )
+        return Stories(words, pad(observation.ages, (1, 0)), priced), rooms
+
+    def attention(self, observation: Observation) -> Tensor:
+        """``[B, hops, S]``: where each hop looks, in choosing a query."""
+        stories, weights = self._see(observation)[0], self.readers[0].weights()
+        return plain_reading(stories, weights, self.hops, self.attend_over_hops)[1]
+
+    def forward(self, observation: Observation) -> Scores:
+        (stories, rooms), tables = self._see(observation), self._tables or self._derive()
+        readings = [read(stories, table, self.hops, self.attend_over_hops) for table in tables]
         asking, answering = readings[0], readings[-1]
         answer = self.answer(answering.state).gather(1, (rooms.long() - self.first_room).clamp_(min=0))
         stop = self.stop(asking.state)[:, 0]
@@ -140,7 +159,6 @@ _CONFIDENCE_SCALE = 10.0
 
 def _pool_by_variable(matches: Tensor, holds: Tensor) -> Tensor:
     """The paper's softmax is over sentences, so a variable gets the log-sum-exp of those that hold it."""
-    matches = matches[:, 1 : 1 + holds.shape[2]]
     peak = matches.detach().amax(1, keepdim=True)
     weights = (matches - peak).clamp(min=-80).exp().contiguous()
     return (holds * weights.unsqueeze(1)).sum(2).clamp(min=1e-36).log() + peak

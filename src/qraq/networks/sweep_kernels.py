@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qraq.compiled import kernel, standalone_kernel
-from qraq.networks.lanes import LANES, add_product, if_below, load, store, total
+from qraq.networks.lanes import LANES, add_product, clip, exp_fraction, if_below, load, store, total
 
 LIMIT = 3.0  # on a state, so that no length of story can overflow it
 EPSILON = 1e-5
@@ -35,19 +35,8 @@ class Trace(NamedTuple):
 
 
 @kernel
-def _clip(values: Any, limit: float) -> Any:
-    return if_below(values, -limit, -limit, if_below(limit, values, limit, values))
-
-
-@kernel
 def _sigmoid(values: Any) -> Any:
-    """Within 1e-6: ``exp(x / 16)`` is nearly ``up / down``, its Padé approximant of order 3."""
-    small = _clip(values, 20.0) * (1 / 16)
-    square = small * small
-    even, odd = 1 + square * (1 / 10), small * (1 / 2 + square * (1 / 120))
-    up, down = even + odd, even - odd
-    for _ in range(4):
-        up, down = up * up, down * down
+    up, down = exp_fraction(values)
     return up / (up + down)
 
 
@@ -118,7 +107,7 @@ def _advance(
             for at in range(0, width, LANES):
                 place = mention * width + at
                 old, gate = load(inputs, row, size + place), _sigmoid(load(outputs, row, place))
-                new = _clip(load(outputs, row, states + place), LIMIT)
+                new = clip(load(outputs, row, states + place), LIMIT)
                 store(outputs, row, place, gate)
                 store(outputs, row, states + place, new)
                 store(slots, mentioned[row, mention], at, old + gate * (new - old))

@@ -28,13 +28,12 @@ def attention_figure(checkpoint: Path | str, problem: str | Mapping[str, Any]) -
     network, solution = load_agent(Path(checkpoint))[0].network, solution_of(problem)
     if not isinstance(network, MemoryNetwork):
         raise QraqError(f"{checkpoint}: only a memory network has attention to draw.")
-    first, readings = torch.zeros(1, dtype=torch.int32), []
-    network.readers[0].register_forward_hook(lambda _, __, reading: readings.append(reading))
-    network(Batch.of(encode([solution], network.vocabulary)).observe(first, first))
+    first = torch.zeros(1, dtype=torch.int32)
+    opening = Batch.of(encode([solution], network.vocabulary)).observe(first, first)
     *sentences, question = solution.problem.text().splitlines()
     figure = Figure(figsize=(7, 1.2 + 0.3 * len(sentences)), layout="constrained")
     axes = figure.add_subplot()
-    attention = readings[0].attention.detach()[:, 1 : 1 + len(sentences), 0].T.numpy()
+    attention = network.attention(opening).detach()[0].T.numpy()
     figure.colorbar(axes.imshow(attention, vmin=0, vmax=1, cmap="Blues", aspect="auto"), label="attention")
     axes.set_yticks(range(len(sentences)), sentences, parse_math=False)
     axes.set_xticks(range(attention.shape[1]), [f"hop {hop + 1}" for hop in range(attention.shape[1])])

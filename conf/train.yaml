@@ -24,7 +24,7 @@ episodes: ???  # the model sets these three
 batch_size: ???
 validate_every: ???  # episodes; a run validates at least ten times
 early_validations: 0  # so many more, at a half, a quarter, ... of the first interval
-growth: 0.0  # the first share of the run, over which training stories grow from short ones to the dataset's own
+growth: 0.0  # the first share of the run, over which training stories grow from short ones; or a list of stages
 lr_warm_up: 0.02  # the first share of the run, over which the learning rate rises
 lr_decay: 0.6  # the last share of the run, over which the learning rate falls; 0 keeps it constant
 patience: null  # stop after this many validations without a new best

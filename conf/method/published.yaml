@@ -8,6 +8,7 @@ recipe: paper
 episodes: 20_000_000  # a cap that patience is meant to come before
 batch_size: 512
 validate_every: 100_000
+growth: 0.0
 lr_decay: 0.0
 patience: 3
 

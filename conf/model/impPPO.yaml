@@ -2,6 +2,7 @@
 # The network and rewards of impRL, trained with PPO.
 defaults:
   - override /reward: steep
+  - override /optimizer: muon_ppo
 
 episodes: 1_000_000
 batch_size: 2048

@@ -1,3 +1,3 @@
 # @package _global_
-episodes: 1_500_000
+episodes: 2_600_000
 batch_size: 256

@@ -1,9 +1,10 @@
 # @package _global_
-episodes: 1_000_000
-growth: 0.55
-validate_every: 100_000
+defaults:
+  - /stages/frontier
+
+episodes: 250_000
 
 model:
   network:
-    width: 32
-    sweeps: 4
+    sweeps: 6
+    inertia: 2.0

@@ -10,6 +10,7 @@ from qraq.agents.supervised import Supervised, good_moves, query_loss
 from qraq.agents.value import ValueLearner, at_next_turn
 from qraq.episodes.loop import Decisions
 from qraq.networks.base import MASKED, Network, Scores
+from qraq.story.vocabulary import CANNOT_TELL_ID
 from tests.helpers import COIN_FLIP, LAMP, batch_of, opening
 
 
@@ -104,3 +105,13 @@ def test_muon_evens_out_singular_values(shape):
 def test_a_cautious_agent_answers_only_at_long_enough_odds(caution, asks):
     agent = Supervised(Fixed([-log(2)]), caution=caution)
     assert (agent.act(opening(batch_of(COIN_FLIP))).item() == 0) == asks
+
+
+def test_the_value_learner_tries_cannot_tell_only_as_an_answer_and_where_it_is_allowed():
+    rooms = torch.tensor([[1, 2, CANNOT_TELL_ID], [1, 2, 0], [1, 2, CANNOT_TELL_ID]]).repeat(4000, 1)
+    query = torch.tensor([[MASKED], [MASKED], [0.0]]).repeat(4000, 1)  # only the third has something to ask
+    answer = torch.tensor([[0.6, 0.4, 1e-10]]).log().expand(len(rooms), -1)
+    learner, scores = ValueLearner(Fixed([]), giving_up=0.5), Scores(query, query[:, 0], answer)
+    allowed, forbidden, asking = learner.explore(scores, torch.ones_like(query), rooms).view(-1, 3).T
+    assert (set(allowed.tolist()), set(forbidden.tolist()), set(asking.tolist())) == ({1, 3}, {1}, {0})
+    assert (allowed == 3).float().mean().item() == pytest.approx(0.5 * 0.4, abs=0.02)

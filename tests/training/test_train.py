@@ -188,15 +188,6 @@ def test_a_pool_is_shared_out_among_ranks_and_reshuffled_each_lap():
     assert stories[:64] != stories[64:]
 
 
-def test_stories_grow_in_four_stages_and_then_are_the_dataset_s_own():
-    growing, plain = (Schedule(320, 32, 32, growth=growth) for growth in (0.8, 0))
-    assert list(map(growing.story_size, range(10))) == [0.2, 0.2, 0.4, 0.4, 0.6, 0.6, 0.8, 0.8, None, None]
-    grown, full = (TrainingBatches(load_spec("loc_long"), each, seed=0, rank=0) for each in (growing, plain))
-    first, last, own = ((batch.words[:, :, 0] > 0).sum() for batch in (grown[0], grown[7], full[7]))
-    assert first < last < own
-    assert torch.equal(grown[8].words, full[8].words)
-
-
 def test_a_folder_is_never_overwritten_or_shared(tmp_path, monkeypatch):
     train(small_run(tmp_path))
     before = (tmp_path / "metrics.json").read_bytes()

@@ -2,6 +2,9 @@
 
 The answer head learns the chance that each room is right. The query head learns what an episode will still
 pay after asking about each variable. The agent answers once asking would cost more than the risk.
+
+In training, ``exploration`` is the share of its queries that are random. Where "cannot tell" is allowed, it
+says that with a chance of ``giving_up`` times its doubt: an answer that is never tried is never learned.
 """
 
 import torch
@@ -13,6 +16,7 @@ from qraq.episodes.loop import Decisions, pick_evenly
 from qraq.episodes.rules import Rewards
 from qraq.errors import require
 from qraq.networks.base import MASKED, Network, Scores, log_softmax, softmax, usual_cost
+from qraq.story.vocabulary import CANNOT_TELL_ID
 
 
 def cost_to_go(scores: Scores, costs: Tensor) -> Tensor:
@@ -29,6 +33,10 @@ def at_next_turn(values: Tensor, decisions: Decisions, size: int, turns: int) ->
     return values.new_zeros((turns + 1) * size).scatter_(0, place, values)[place + size]
 
 
+def doubt_of(scores: Scores) -> Tensor:
+    return 1 - softmax(scores.answer).amax(1)
+
+
 class ValueLearner(Agent):
     saw_labels = False
 
@@ -39,16 +47,19 @@ class ValueLearner(Agent):
         exploration: float = 0.2,
         value_weight: float = 0.2,
         focus: float = 0.0,
+        giving_up: float = 0.15,
     ) -> None:
         super().__init__(network, rewards)
-        require(0 <= exploration <= 1, "model.learner.exploration", "must be from 0 to 1.")
-        self.exploration, self.value_weight, self.focus = exploration, value_weight, focus
+        for name, value in {"exploration": exploration, "giving_up": giving_up}.items():
+            require(0 <= value <= 1, f"model.learner.{name}", "must be from 0 to 1.")
+        self.exploration, self.giving_up = exploration, giving_up
+        self.value_weight, self.focus = value_weight, focus
 
     def weigh(self, scores: Scores, costs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Whether to ask, the best variable, and the cost still to pay from here."""
         least, variable = cost_to_go(scores, costs).min(1)
         least = least.maximum(chosen(costs, variable))
-        risk = (self.rewards.right - self.rewards.wrong) * (1 - softmax(scores.answer).amax(1))
+        risk = (self.rewards.right - self.rewards.wrong) * doubt_of(scores)
         asks = (least < -MASKED / 2) & (risk >= -self.query_reward * least)
         return asks, variable, least * asks
 
@@ -60,12 +71,19 @@ class ValueLearner(Agent):
             variable = torch.where(explores, pick_evenly(scores.query > MASKED / 2), variable)
         return torch.where(asks, variable, scores.query.shape[1] + scores.answer.argmax(1))
 
+    @torch.no_grad()
+    def explore(self, scores: Scores, costs: Tensor, rooms: Tensor) -> Tensor:
+        action, variables = self.choose(scores, costs, self.exploration), scores.query.shape[1]
+        allowed, cannot_tell = (rooms == CANNOT_TELL_ID).max(1)
+        gives_up = torch.rand_like(scores.stop) < self.giving_up * doubt_of(scores)
+        return torch.where(allowed & gives_up & (action >= variables), variables + cannot_tell, action)
+
     def act(self, observation: Observation) -> Tensor:
         return self.choose(self(observation), observation.costs)
 
     def loss(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
         played, scores = self.play_scored(
-            batch, lambda scores, episode, _: self.choose(scores, batch.costs[episode], self.exploration)
+            batch, lambda scores, episode, _: self.explore(scores, batch.costs[episode], batch.rooms[episode])
         )
         episode, _, _, action, live = played.decisions
         (size, variables), costs = batch.variables.shape, batch.costs[episode]
@@ -73,7 +91,7 @@ class ValueLearner(Agent):
 
         with torch.no_grad():
             still_to_pay = at_next_turn(self.weigh(scores, costs)[2], played.decisions, size, variables + 1)
-            doubt = 1 - softmax(scores.answer).amax(1)
+            doubt = doubt_of(scores)
         # Whether to stop is decided where little doubt is left, so those states count for more. The weight
         # does not depend on the verdict, so the chances that are learned stay true.
         answer_loss = answer_loss * (2 * doubt + 0.02) ** -self.focus

@@ -44,6 +44,7 @@ class SlotNetwork(Network):
         sweeps: int = 5,
         tags: int = 0,
         costs: bool = False,
+        inertia: float = 0.0,
     ) -> None:
         super().__init__(vocabulary)
         for name, value in {"width": width, "hidden": hidden, "sweeps": sweeps}.items():
@@ -56,7 +57,7 @@ class SlotNetwork(Network):
         self.placed_words = nn.Parameter(0.2 * torch.randn(known, PLACES, hidden))
         self.links = nn.Linear(LINKS, hidden)
         self.start = nn.Parameter(0.5 * torch.randn(2 * _SLOT_KINDS, width))
-        self.sweeps = nn.ModuleList(Sweep(width, hidden) for _ in range(sweeps))
+        self.sweeps = nn.ModuleList(Sweep(width, hidden, inertia) for _ in range(sweeps))
         self.norm = nn.LayerNorm(hidden)
         self.answer = _head(2 * width, hidden, 1)
         self.variable = nn.Linear(2 * width + hidden + costs * PRICE_FEATURES, hidden)

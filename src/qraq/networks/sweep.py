@@ -26,14 +26,15 @@ _CHUNK = 32  # sentences
 
 
 class Sweep(nn.Module):
-    """The weights of one pass."""
+    """The weights of one pass. The more ``inertia``, the less a sentence changes a state at first."""
 
-    def __init__(self, width: int, hidden: int) -> None:
+    def __init__(self, width: int, hidden: int, inertia: float = 0.0) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(hidden)
         self.drive = nn.Linear(hidden, hidden)
         self.read = nn.Linear(MENTIONS * width, hidden, bias=False)
         self.gate = nn.Linear(hidden, MENTIONS * width)
+        self.gate.bias.detach().sub_(inertia)
         self.write = nn.Linear(hidden, MENTIONS * width)
 
 

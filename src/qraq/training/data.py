@@ -3,7 +3,7 @@
 import signal
 import sys
 from collections import UserList
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -21,10 +21,10 @@ from qraq.simulator.records import split_problems
 from qraq.simulator.spec import DatasetSpec, load_spec
 from qraq.simulator.stream import ProblemStream, derive_seed, fixed_split
 from qraq.story.arrays import ProblemArrays
+from qraq.training.growth import Growth, Stage, stages_of
 
 _VALIDATION_SENTENCES = 12_000  # a batch
 _MIN_ROUNDS = 10
-_SIZES = (0.2, 0.4, 0.6, 0.8)  # of the stories in each stage of growth
 # Named, since inside a joblib worker the default is loky's, which cannot start a loader's workers.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
@@ -37,14 +37,12 @@ class Schedule:
     batch_size: int  # over all ranks
     validate_every: int  # episodes
     early_validations: int = 0  # at a half, a quarter, ... of the first round
-    growth: float = 0.0  # the first share of the steps, over which the stories grow
     ranks: int = 1
 
     def __post_init__(self) -> None:
         for name in ("episodes", "batch_size", "validate_every"):
             require(getattr(self, name) >= 1, name, "must be at least 1.")
         require(0 <= self.early_validations <= 20, "early_validations", "must be from 0 to 20.")
-        require(0 <= self.growth <= 1, "growth", "must be from 0 to 1.")
         require(self.batch_size % self.ranks == 0, "batch_size", "must be a multiple of trainer.devices.")
 
     @property
@@ -60,11 +58,6 @@ class Schedule:
         length = self.round_length
         early = [length >> n for n in range(self.early_validations + 1) if length >> n > step]
         return range(step, min((step // length + 1) * length, self.steps, *early))
-
-    def story_size(self, step: int) -> float | None:
-        """The size of that step's stories against the dataset's own. ``None`` once they have grown."""
-        grown = self.growth * self.steps
-        return _SIZES[int(len(_SIZES) * step / grown)] if step < grown else None
 
     def episodes_by(self, step: int) -> int:
         """How many each rank has played before ``step``."""
@@ -83,22 +76,26 @@ class TrainingBatches(Dataset[Batch]):
     """The batch for each step. It depends on nothing read before, so resuming replays nothing."""
 
     def __init__(
-        self, spec: DatasetSpec, schedule: Schedule, seed: int, rank: int, planned: bool = False
+        self,
+        spec: DatasetSpec,
+        schedule: Schedule,
+        seed: int,
+        rank: int,
+        planned: bool = False,
+        stages: Sequence[Stage] = (),
     ) -> None:
         self.schedule, self.seed, self.rank = schedule, seed, rank
         self.stream = ProblemStream(spec, "train", seed, rank, planned)
-        self.shorter = {
-            size: ProblemStream(spec.shrunk(size), "train", seed, rank, planned)
-            for size in (_SIZES if schedule.growth else ())
-        }
+        self.easier = [(until, ProblemStream(own, "train", seed, rank, planned)) for until, own in stages]
         # A run shorter than its pool waits for no more of it than it can use.
         size = min(spec.train_size or 0, schedule.episodes)
         self.pool = fixed_split(replace(spec, train_size=size), "train", planned) if size else None
 
     def __getitem__(self, step: int) -> Batch:
         start, stop = self.schedule.episodes_by(step), self.schedule.episodes_by(step + 1)
-        if size := self.schedule.story_size(step):
-            return Batch.of(self.shorter[size].read(start, stop))
+        for until, stream in self.easier:
+            if step < round(until * self.schedule.steps):
+                return Batch.of(stream.read(start, stop))
         if self.pool is None:
             return Batch.of(self.stream.read(start, stop))
         laps, places = np.divmod(np.arange(start, stop) * self.schedule.ranks + self.rank, self.pool.size)
@@ -138,12 +135,13 @@ class QraqData(pl.LightningDataModule):
         early_validations: int = 0,
         seed: int = 0,
         loader_workers: int = 0,
-        growth: float = 0.0,
+        growth: Growth = 0.0,
     ) -> None:
         super().__init__()
         require(loader_workers >= 0, "loader_workers", "must be at least 0.")
         self.spec = load_spec(data) if isinstance(data, str) else data
-        self.schedule = Schedule(episodes, batch_size, validate_every, early_validations, growth)
+        self.schedule = Schedule(episodes, batch_size, validate_every, early_validations)
+        self.stages = stages_of(growth, self.spec)
         self.vocabulary, self.seed, self.workers = self.spec.vocabulary, seed, loader_workers
 
     def setup(self, stage: str) -> None:
@@ -151,7 +149,7 @@ class QraqData(pl.LightningDataModule):
             self.agent: Any = self.trainer.lightning_module
             self.schedule = replace(self.schedule, ranks=self.trainer.world_size)
             rank, planned = self.trainer.global_rank, bool(self.agent.needs_plans)
-            self.training = TrainingBatches(self.spec, self.schedule, self.seed, rank, planned)
+            self.training = TrainingBatches(self.spec, self.schedule, self.seed, rank, planned, self.stages)
 
     @cached_property
     def validation(self) -> ProblemArrays:

@@ -1,0 +1,6 @@
+# @package _global_
+defaults:
+  - impPPO_priced
+  - /stages/frontier
+
+episodes: 200_000

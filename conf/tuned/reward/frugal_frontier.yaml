@@ -1,2 +1,0 @@
-# @package reward
-query: -0.03

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from qraq.episodes.metrics import METRICS
-from tests.reports.fixtures import STORED, qraq, rows_of, trained
+from tests.reports.fixtures import DEAR, STORED, qraq, rows_of, scripted, trained
 
 
 def test_seeds_are_averaged_after_their_repeats(tmp_path):
@@ -61,6 +61,20 @@ def test_stored_runs_are_reported_with_the_columns_that_they_had(kind, columns):
     rows = rows_of("report", STORED, "--rows", kind)
     assert list(rows[0])[: 4 + len(columns)] == ["model", "data", "recipe", "variant", *columns]
     assert {row["model"] for row in rows} == {"impRL", "slotRL"}
+
+
+def test_efficiency_is_listed_by_least_cost(tmp_path):
+    scripted(tmp_path / "cheap", ["$b attic", "$a attic", "$b hall", "$b attic"], samples=2)
+    scripted(tmp_path / "dear", ["$b attic"], DEAR | {"costs": {"$a": 4, "$b": 3}})
+    rows = json.loads(qraq("report", tmp_path, "--rows", "cost", "--format", "json"))
+    figures = [[row[name] for name in ("least_cost", "problems", "efficiency", "mean_cost")] for row in rows]
+    assert sorted(figures) == [[1, 2, (1 + 1 / 4 + 0 + 1) / 4, 7 / 4], [3, 1, 1, 3]]
+
+
+def test_a_run_of_0_2_0_is_replayed_for_its_least_costs():
+    rows = rows_of("report", STORED / "0.2.0" / "finished_slot", "--rows", "cost")
+    (whole,) = rows_of("report", STORED / "0.2.0" / "finished_slot", "--rows", "depth")[:1]
+    assert (rows[0]["least_cost"], rows[0]["problems"]) == (whole["depth"], whole["problems"])
 
 
 def test_no_report_loads_torch(tmp_path):

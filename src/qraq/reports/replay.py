@@ -16,6 +16,7 @@ from qraq.runs.problems import ProblemSet
 from qraq.simulator.spec import DatasetSpec, load_spec
 
 _RECORDED = {"id", "queries", "good", "answer"}
+_JUDGED = {"verdicts", "regrets", "ending", "efficiency", "cost", "least_cost"}
 
 
 def _lines(run: Run, name: str, keys: set[str]) -> Iterator[dict[str, Any]]:
@@ -93,7 +94,5 @@ def episodes(run: Run, problem_file: Path | None = None) -> Iterator[SingleEpiso
 def trajectories(run: Run, problem_file: Path | None = None) -> Iterator[Trajectory]:
     """As recorded, unless that was before verdicts."""
     if "verdicts" in run.metrics:
-        return _lines(
-            run, "trajectories.jsonl", _RECORDED | {"verdicts", "regrets", "ending", "efficiency", "cost"}
-        )
+        return _lines(run, "trajectories.jsonl", _RECORDED | _JUDGED)
     return (episode.trajectory for episode in episodes(run, problem_file))

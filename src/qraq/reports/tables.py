@@ -1,6 +1,8 @@
 """The rows of ``qraq report``. Programs read its CSV, so a new column goes last."""
 
+import math
 import statistics
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -55,6 +57,20 @@ def per_depth(group: Group) -> Iterator[Row]:
             yield {"seed": run.metrics["seed"], "depth": int(depth)} | figures
 
 
+def per_least_cost(group: Group) -> Iterator[Row]:
+    """Each least cost is rounded up. A problem past the planner's budget has none, and is left out."""
+    from qraq.reports.replay import trajectories  # which loads numba
+
+    for run in (run for run in group.runs if not run.is_transfer):
+        bands = defaultdict(list)
+        for line in trajectories(run):
+            if line["efficiency"] is not None:
+                bands[math.ceil(line["least_cost"])].append((line["efficiency"], line["cost"]))
+        for least, own in sorted(bands.items()):
+            row = {"seed": run.metrics["seed"], "least_cost": least, "problems": len(own) // run.samples}
+            yield row | dict(zip(_ASKING, map(statistics.fmean, zip(*own, strict=True)), strict=True))
+
+
 def per_validation(group: Group) -> Iterator[Row]:
     for run in group.runs:
         for point in run.curves():
@@ -78,6 +94,7 @@ ROWS: dict[str, Callable[[Group], Iterator[Row]]] = {
     "mean": over_seeds,
     "run": per_run,
     "depth": per_depth,
+    "cost": per_least_cost,
     "curve": per_validation,
     "verdict": per_verdict,
 }

@@ -20,7 +20,7 @@ def report(
     folders: Annotated[list[Path], typer.Argument(help="Runs, sweeps, or folders that hold them.")],
     style: Style = "terminal",
     rows: Annotated[
-        str, typer.Option(help="What a row shows: mean (over seeds), run, depth, curve or verdict.")
+        str, typer.Option(help="What a row shows: mean (over seeds), run, depth, cost, curve or verdict.")
     ] = "mean",
 ) -> None:
     """Tabulate finished runs, with the mean and standard deviation over seeds."""

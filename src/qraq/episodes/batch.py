@@ -62,7 +62,8 @@ class Batch(NamedTuple):
     def observe(self, episode: Tensor, revealed: Tensor) -> Observation:
         """The stories numbered ``episode``, each with the variables in its mask ``revealed`` told."""
         words, slots, shifts, holds, ages, variables, rooms, costs = (
-            field.index_select(0, episode) for field in self[:8]
+            field.index_select(0, episode)
+            for field in tuple(self)[:8]  # torch 2.7 cannot compile a named tuple's slice
         )
         told = (revealed[:, None, None] >> slots).bitwise_and_(1)
         closed = variables * (costs == 0)

@@ -1,9 +1,10 @@
 import pytest
 import torch
 
+from qraq.networks.hops import plain_reading, sentence_vectors
 from qraq.networks.memory import MemoryNetwork
 from qraq.simulator.spec import load_spec
-from qraq.story.vocabulary import SPELLING
+from qraq.story.vocabulary import IDS, SPELLING
 from tests.helpers import batch_of, opening, simulated
 
 VOCABULARY = load_spec("mixed").vocabulary
@@ -47,6 +48,21 @@ def test_scores_follow_the_papers_equations(attend_over_hops):
     torch.testing.assert_close(scores.stop, network.stop(asking))
     rooms = [VOCABULARY.rooms.index(room) for room in ("hall", "attic", "garden")]
     torch.testing.assert_close(scores.answer[0], network.answer(answering)[rooms])
+
+
+@torch.no_grad()
+def test_an_unknown_word_adds_nothing_but_keeps_its_place():
+    network = MemoryNetwork(load_spec("loc").vocabulary, width=6, shared=True)
+    seen, (plain, by_place) = opening(simulated("loc", 1)), network.readers[0].encoder.tables()
+    unknown = next(IDS[word] for word in VOCABULARY.other if word not in network.vocabulary.other)
+    holed = seen.words.clone()
+    holed[0, 1:, 1] = unknown
+    stories, _ = network._see(seen._replace(words=holed))
+    known = [(place, row - 1) for place, row in enumerate(stories.words[0, 1].tolist(), 1) if row]
+    vector = sum(plain[row] + place / len(known) * by_place[row] for place, row in known)
+    torch.testing.assert_close(sentence_vectors(stories.words[0], plain, by_place)[1], vector)
+    state = plain_reading(stories, network.readers[0].weights(), 4, True)[0].state
+    torch.testing.assert_close(network(seen._replace(words=holed)).stop, network.stop(state)[:, 0])
 
 
 def test_pretraining_moves_the_word_vectors_alone():

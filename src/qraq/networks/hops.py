@@ -5,7 +5,10 @@
     base: u = u_K                         imp: u = sum_h z_h u_h,  z = softmax_h(q . u_h)
 
 ``plain_reading`` says this in torch, for any device. ``compiled_reading`` is several times faster, and takes
-single precision on the CPU. Shapes: B stories, S sentences with the question first, L words, d dimensions.
+single precision on the CPU, with row 0 as padding only. In the plain one, row 0 may also be an unknown word,
+which adds nothing, and no hop attends to a sentence that opens with one.
+
+Shapes: B stories, S sentences with the question first, L words, d dimensions.
 """
 
 from functools import lru_cache
@@ -17,7 +20,7 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag, pad
 
 from qraq.networks import hop_kernels
-from qraq.networks.base import MASKED, on_plain_cpu
+from qraq.networks.base import MASKED
 from qraq.networks.hop_kernels import Stories, Trace, Weights
 from qraq.networks.lanes import LANES, WIDEST
 
@@ -32,7 +35,8 @@ class Reading(NamedTuple):
 def sentence_vectors(words: Tensor, plain: Tensor, by_place: Tensor) -> Tensor:
     """Shapes: the words' rows ``[N, L]`` to ``[N, d]``."""
     present, rows = words.sign().to(plain.dtype), (words - 1).clamp(min=0)
-    along = present * present.cumsum(1) / present.sum(1, keepdim=True).clamp(min=1)
+    places = torch.arange(1, 1 + words.shape[1], device=words.device)
+    along = present * places / present.sum(1, keepdim=True).clamp(min=1)
     first, second = (
         embedding_bag(rows, table, mode="sum", per_sample_weights=scales)
         for table, scales in ((plain, present), (by_place, along))
@@ -72,12 +76,8 @@ class Table(NamedTuple):
     def of(cls, weights: Weights) -> "Table":
         return cls(pad(torch.cat(weights), (0, -len(weights.hop) % WIDEST)), [len(part) for part in weights])
 
-
-def read(stories: Stories, table: Table, hops: int, over_hops: bool) -> Reading:
-    if on_plain_cpu(table.rows) and table.rows.dtype == torch.float32:
-        return compiled_reading(stories, table, hops, over_hops)
-    weights = Weights(*table.rows[:, : table.sizes[-1]].contiguous().split(table.sizes))
-    return plain_reading(stories, weights, hops, over_hops)[0]
+    def weights(self) -> Weights:
+        return Weights(*self.rows[:, : self.sizes[-1]].contiguous().split(self.sizes))
 
 
 def compiled_reading(stories: Stories, table: Table, hops: int, over_hops: bool) -> Reading:

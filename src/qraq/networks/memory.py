@@ -14,9 +14,9 @@ from torch.nn.functional import cross_entropy, pad
 from qraq.episodes.batch import Observation
 from qraq.errors import require
 from qraq.networks.bags import look_up, row_lookup
-from qraq.networks.base import PRICE_FEATURES, Network, Scores, mask, sentence_prices, softmax
+from qraq.networks.base import PRICE_FEATURES, Network, Scores, mask, on_plain_cpu, sentence_prices, softmax
 from qraq.networks.hop_kernels import Stories, Weights
-from qraq.networks.hops import Table, plain_reading, read, sentence_vectors
+from qraq.networks.hops import Table, compiled_reading, plain_reading, sentence_vectors
 from qraq.networks.names import CanonicalNames
 from qraq.story.vocabulary import Vocabulary
 
@@ -138,7 +138,12 @@ class MemoryNetwork(Network):
 
     def forward(self, observation: Observation) -> Scores:
         (stories, rooms), tables = self._see(observation), self._tables or self._derive()
-        readings = [read(stories, table, self.hops, self.attend_over_hops) for table in tables]
+        single = on_plain_cpu(rooms) and tables[0].rows.dtype == torch.float32
+        how = self.hops, self.attend_over_hops
+        if single and stories.words.count_nonzero() == observation.words.count_nonzero():  # all are known
+            readings = [compiled_reading(stories, table, *how) for table in tables]
+        else:
+            readings = [plain_reading(stories, table.weights(), *how)[0] for table in tables]
         asking, answering = readings[0], readings[-1]
         answer = self.answer(answering.state).gather(1, (rooms.long() - self.first_room).clamp_(min=0))
         stop = self.stop(asking.state)[:, 0]

@@ -1,7 +1,9 @@
 import re
+from collections import Counter
 
 import pytest
 
+from qraq.reports.formats import read_rows
 from qraq.reports.paper_table import beside_the_best_plan, beside_the_paper
 from tests.helpers import ROOT
 
@@ -37,6 +39,21 @@ def test_all_80_cells_of_the_paper_s_datasets_are_measured():
         for line in beside_the_paper(DOCS, "trajectory_completeness").splitlines()
         for cell in cells(line)[:-1]  # the paper gives no completeness for par
     }
+
+
+def test_the_table_is_from_one_commit_with_three_seeds_where_it_promises_them():
+    runs = read_rows(DOCS / "results.csv")
+    assert len({run["commit"] for run in runs}) == 1
+    seeds = Counter((run["model"], run["data"]) for run in runs if run["recipe"] == "default")
+    assert {
+        seeds[model, "alias"] for model in ("baseSL", "impSL", "baseRL", "impRL", "slotSL", "slotRL")
+    } == {3}
+    assert seeds["slotRL", "chain"] == 3
+
+
+def test_every_cell_of_the_hard_datasets_is_measured():
+    rows = {row[0]: row[3:] for row in map(cells, beside_the_best_plan(DOCS).splitlines())}
+    assert {model for model, row in rows.items() if "-" in row} == {"baseRL", "baseSL"}
 
 
 def test_the_headline_table_repeats_the_full_one():

@@ -2,9 +2,9 @@
 defaults:
   - /stages/frontier
 
-episodes: 1_500_000
-batch_size: 256
-validate_every: 150_000
+episodes: 4_000_000
+batch_size: 384
+validate_every: 200_000
 
 model:
   network:

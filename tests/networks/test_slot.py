@@ -22,7 +22,7 @@ def mentions_of(stories):
 def test_the_compiled_sweeps_have_the_plain_ones_values_and_gradients(width, hidden, sweeps):
     torch.manual_seed(0)
     mentions = mentions_of(simulated("mixed", 39).words)
-    layers = [Sweep(width, hidden) for _ in range(sweeps)]
+    layers = [Sweep(width, hidden, inertia=0.0) for _ in range(sweeps)]
     weights = [weights for layer in layers for weights in layer.parameters()]
     for layer in layers:
         for each in (layer.norm.weight, layer.norm.bias, layer.write.bias):

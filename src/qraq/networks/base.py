@@ -1,7 +1,8 @@
 """What every network takes and gives."""
 
-from contextlib import AbstractContextManager, nullcontext
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -31,6 +32,7 @@ class Network(Recorded, nn.Module):
     takes_any_names: ClassVar[bool] = False
     # Whether its scores depend on ``Observation.costs`` and ``.closed``.
     sees_costs: bool = False
+    _kept: Any = None
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__()
@@ -39,9 +41,20 @@ class Network(Recorded, nn.Module):
     def forward(self, observation: Observation) -> Scores:
         raise NotImplementedError
 
-    def same_weights(self) -> AbstractContextManager[None]:
-        """Within this the weights do not change, so what follows from them alone can be worked out once."""
-        return nullcontext()
+    def derive(self) -> Any:
+        """Whatever ``forward`` needs that follows from the weights alone. Most networks need nothing."""
+
+    def derived(self) -> Any:
+        return self.derive() if self._kept is None else self._kept
+
+    @contextmanager
+    def same_weights(self) -> Iterator[None]:
+        """Within this the weights do not change, so ``derived`` works them out only once."""
+        self._kept = self.derive()
+        try:
+            yield
+        finally:
+            self._kept = None
 
     def pretrain(self, words: Tensor) -> None:
         """Learn from unlabelled sentences ``[N, L]`` before training starts. Most networks need not."""

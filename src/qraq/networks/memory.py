@@ -3,8 +3,6 @@
 Shapes: B stories, S sentences, L words, K variables, R rooms, d dimensions.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -107,18 +105,9 @@ class MemoryNetwork(Network):
         self.names = CanonicalNames(vocabulary) if canonical_names else None
         self.first_room = 1 + len(vocabulary.words) - len(vocabulary.rooms)
         self.register_buffer("rows", row_lookup(vocabulary.words), persistent=False)
-        self._tables: list[Table] = []
 
-    def _derive(self) -> list[Table]:
+    def derive(self) -> list[Table]:
         return [Table.of(reader.weights()) for reader in self.readers]
-
-    @contextmanager
-    def same_weights(self) -> Iterator[None]:
-        self._tables = self._derive()
-        try:
-            yield
-        finally:
-            self._tables = []
 
     def _see(self, observation: Observation) -> tuple[Stories, Tensor]:
         """The stories and their rooms, as rows of the table."""
@@ -137,7 +126,7 @@ class MemoryNetwork(Network):
         return plain_reading(stories, weights, self.hops, self.attend_over_hops)[1]
 
     def forward(self, observation: Observation) -> Scores:
-        (stories, rooms), tables = self._see(observation), self._tables or self._derive()
+        (stories, rooms), tables = self._see(observation), self.derived()
         single = on_plain_cpu(rooms) and tables[0].rows.dtype == torch.float32
         how = self.hops, self.attend_over_hops
         if single and stories.words.count_nonzero() == observation.words.count_nonzero():  # all are known

@@ -3,9 +3,6 @@
 It knows a name only by its class and by where else that name occurs, so renaming changes nothing.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import torch
 from torch import Tensor, nn
 
@@ -68,18 +65,9 @@ class SlotNetwork(Network):
         self.prices = nn.Parameter(0.2 * torch.randn(PRICE_FEATURES, width)) if costs else None
         can_say = CANNOT_TELL in vocabulary.rooms
         self.cannot_tell = _head(hidden + 2 * width, hidden, 1) if can_say else None
-        self._derived: tuple[Tensor, Weights] | None = None
 
-    def _derive(self) -> tuple[Tensor, Weights]:
+    def derive(self) -> tuple[Tensor, Weights]:
         return placed_table(self.words + self.placed_words), joined(self.sweeps)
-
-    @contextmanager
-    def same_weights(self) -> Iterator[None]:
-        self._derived = self._derive()
-        try:
-            yield
-        finally:
-            self._derived = None
 
     def forward(self, observation: Observation) -> Scores:
         # The question is read as a sentence too: its subject needs a slot even if the story never names them.
@@ -93,7 +81,7 @@ class SlotNetwork(Network):
             priced = [prices(observation).to(slots.dtype)]
             starts = (priced[0] @ self.prices).flatten(0, 1)
             slots = slots.index_add(0, variable_slots.flatten(), starts.to(slots.dtype))
-        table, weights = self._derived or self._derive()
+        table, weights = self.derived()
         sentences = self._encode(observation.words, mentions, table)
         sentences, slots = run_sweeps(sentences, slots, mentions, weights)
         subject = slots.index_select(0, asked[:, 0])

@@ -28,7 +28,7 @@ _CHUNK = 32  # sentences
 class Sweep(nn.Module):
     """The weights of one pass. The more ``inertia``, the less a sentence changes a state at first."""
 
-    def __init__(self, width: int, hidden: int, inertia: float = 0.0) -> None:
+    def __init__(self, width: int, hidden: int, inertia: float) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(hidden)
         self.drive = nn.Linear(hidden, hidden)

@@ -38,6 +38,17 @@ def test_a_run_from_an_earlier_release_ends_with_the_settings_it_began_with(stor
     assert (stored / "curves.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_run_in_today_s_format_keeps_the_recipe_that_has_since_been_tuned(tmp_path):
+    folder = shutil.copytree(ROOT / "tests" / "stored" / "0.3.0" / "unfinished", tmp_path / "stored")
+    today = repeated(folder)
+    assert today["model"]["network"]["hops"] != 4
+    assert train(today)["episodes"] == 10240
+    assert (
+        read_checkpoint(folder / "checkpoints" / "last.ckpt")["qraq"]["config"]["model"]["network"]["hops"]
+        == 4
+    )
+
+
 def test_another_command_does_not_take_over_an_earlier_release_s_run(stored):
     with pytest.raises(QraqError, match="cannot resume a different run"):
         train(repeated(stored, "seed=1"))

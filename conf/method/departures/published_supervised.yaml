@@ -6,3 +6,9 @@ departures:
   shared_network: false
   own_order: false
   supervised_width: 50
+
+model:  # these two depart on loc_deep alone
+  network:
+    hops: 4
+  learner:
+    caution: 1.0

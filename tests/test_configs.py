@@ -60,8 +60,6 @@ def test_the_paper_experiment_turns_every_departure_off(model):
     assert (config["data"]["train_size"], config["optimizer"]["_target_"]) == (100_000, "torch.optim.Adam")
     if model.endswith("RL"):
         assert (config["reward"]["query"], config["reward"]["curriculum"]["query"]) == (-0.05, 0.05)
-    else:
-        assert config["model"]["learner"]["caution"] == 1
 
 
 @pytest.mark.parametrize(

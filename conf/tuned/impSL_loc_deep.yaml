@@ -1,15 +1,14 @@
 # @package _global_
-episodes: 6_000_000
-validate_every: 600_000
+episodes: 3_000_000
+validate_every: 300_000
 
 data:
-  train_size: 300_000  # simulating takes longer than learning
+  train_size: 200_000  # simulating takes longer than learning
 
 departures:
+  canonical_names: from_subject
   supervised_width: 128
 
 model:
   network:
     hops: 6
-  learner:
-    caution: 2.0

@@ -7,8 +7,6 @@ departures:
   own_order: false
   supervised_width: 50
 
-model:  # these two depart on loc_deep alone
+model:
   network:
-    hops: 4
-  learner:
-    caution: 1.0
+    hops: 4  # loc_deep's tuning has more

@@ -18,6 +18,8 @@ from qraq.networks.hops import Table, compiled_reading, plain_reading, sentence_
 from qraq.networks.names import CanonicalNames
 from qraq.story.vocabulary import Vocabulary
 
+_FROM_SUBJECT = "from_subject"
+
 
 class SentenceEncoder(nn.Module):
     """``m_i = sum_j l_j * A[word_ij]``, plus a time vector for events.
@@ -87,12 +89,14 @@ class MemoryNetwork(Network):
         pretrain_steps: int = 20,
         shared: bool = False,
         confidence: bool = False,
-        canonical_names: bool = False,
+        canonical_names: bool | str = False,
         costs: bool = False,
     ) -> None:
         super().__init__(vocabulary)
         for name, value in {"width": width, "hops": hops, "times": times}.items():
             require(value >= 1, f"model.network.{name}", "must be at least 1.")
+        known = canonical_names in (False, True, _FROM_SUBJECT)
+        require(known, "departures.canonical_names", f"must be true, false or {_FROM_SUBJECT}.")
         self.pretrain_steps, self.sees_costs = pretrain_steps, costs
         self.hops, self.attend_over_hops = hops, attend_over_hops
         self.readers: Any = nn.ModuleList(
@@ -102,7 +106,7 @@ class MemoryNetwork(Network):
         self.stop = nn.Linear(width, 1)
         self.answer = nn.Linear(width, len(vocabulary.rooms))
         self.confidence = nn.Parameter(torch.zeros(())) if confidence else None
-        self.names = CanonicalNames(vocabulary) if canonical_names else None
+        self.names = CanonicalNames(vocabulary, canonical_names == _FROM_SUBJECT) if canonical_names else None
         self.first_room = 1 + len(vocabulary.words) - len(vocabulary.rooms)
         self.register_buffer("rows", row_lookup(vocabulary.words), persistent=False)
 

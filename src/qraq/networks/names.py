@@ -12,15 +12,26 @@ from qraq.story.vocabulary import Vocabulary, WordClass
 _COUNT_BITS = 7  # one running sum counts all four classes, each in bits of its own
 
 
+def _of_subject(stories: Tensor) -> Tensor:
+    """``[B, P]``: the question, and then the story from its end, blank wherever the subject is not named."""
+    subject = stories[:, :1].amax(2, keepdim=True)  # names have the last rows
+    return (stories * (stories == subject).any(2, keepdim=True)).flip(1, 2).roll(1, 1).flatten(1)
+
+
 class CanonicalNames(nn.Module):
-    """Rows are those of ``row_lookup(vocabulary.words)``."""
+    """Rows are those of ``row_lookup(vocabulary.words)``.
+
+    With ``from_subject``, the sentences that name the subject come next after the question, read backwards.
+    The last room that is named with the subject is then always number 0 too.
+    """
 
     shifts: Tensor
     ones: Tensor
     bases: Tensor
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, from_subject: bool = False) -> None:
         super().__init__()
+        self.from_subject = from_subject
         self.first_name = 1 + len(vocabulary.other)
         sizes = torch.tensor([len(vocabulary.of_class(kind)) for kind in list(WordClass)[1:]])
         shifts = (_COUNT_BITS * torch.arange(len(sizes))).repeat_interleave(sizes)
@@ -31,7 +42,7 @@ class CanonicalNames(nn.Module):
     def forward(self, stories: Tensor, others: Tensor) -> tuple[Tensor, Tensor]:
         """Rename the rows of ``stories [B, S, L]``, and those of ``others [B, X]`` to match."""
         rows = stories.flatten(1).long()
-        stand_ins = self._stand_ins(rows)
+        stand_ins = self._stand_ins(torch.cat([_of_subject(stories), rows], 1) if self.from_subject else rows)
         return stand_ins.gather(1, rows).view_as(stories), stand_ins.gather(1, others.long())
 
     def _stand_ins(self, rows: Tensor) -> Tensor:

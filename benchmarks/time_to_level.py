@@ -1,4 +1,4 @@
-"""How much sooner than 0.2.0 do the default recipes learn? python benchmarks/time_to_level.py [--whole]
+"""How much sooner than 0.2.0 do the default recipes learn? python benchmarks/time_to_level.py [MODEL ...]
 
 Both commits train in turn on one core, and the times are the ``seconds`` of ``curves.csv``. Run it in a git
 checkout, on an idle Linux machine.
@@ -16,7 +16,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "e56decf"
-LEVELS = {"impRL": 0.564, "slotRL": 0.98}  # of validation completeness on alias; the first is the paper's
+# Of validation completeness on alias. The first two are the paper's; 0.2.0 never reaches its supervised ones.
+LEVELS = {"impRL": 0.564, "baseRL": 0.545, "impSL": 0.7, "baseSL": 0.7, "slotRL": 0.98, "slotSL": 0.98}
 
 
 def seconds_to(level: float, folder: Path) -> float | None:
@@ -65,15 +66,18 @@ def measure(name: str, tree: Path, model: str, seed: int, whole: bool, scratch: 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="*", default=list(LEVELS), help="all of them, if none is named")
     parser.add_argument("--whole", action="store_true", help="let each run finish, and report its test")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    if not set(options.models) <= LEVELS.keys():
+        parser.error(f"the models are {', '.join(LEVELS)}")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         (old := scratch / RELEASE).mkdir()
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", old], input=archive, check=True)
-        for model in LEVELS:
+        for model in options.models:
             then, now = (
                 measure(label, tree, model, options.seed, options.whole, scratch)
                 for label, tree in ((RELEASE, old), ("now", ROOT))

@@ -14,17 +14,20 @@ def with_fixed_shapes(agent):
     return agent
 
 
-@pytest.mark.parametrize("model", ["impRL", "baseSL"])
-def test_a_step_never_reads_from_the_device(model):
+@pytest.mark.parametrize(("model", "names"), [("impRL", "true"), ("baseSL", "from_subject")])
+def test_a_step_never_reads_from_the_device(model, names):
     """Meta tensors have no values, so any wait for one would raise."""
-    agent = with_fixed_shapes(agent_for(f"model={model}")).to("meta")
+    agent = with_fixed_shapes(agent_for(f"model={model}", f"departures.canonical_names={names}")).to("meta")
     loss, _ = agent.loss(simulated("alias", 8).to(torch.device("meta")))
     loss.backward()
     assert agent.network.readers[0].encoder.words.grad.is_meta
 
 
 def test_a_step_is_one_graph_with_the_same_loss_and_gradient():
-    agent, batch = agent_for("model=impRL", "data=loc_tiny"), simulated("loc_tiny", 64)
+    agent, batch = (
+        agent_for("model=impRL", "data=loc_tiny", "departures.canonical_names=from_subject"),
+        simulated("loc_tiny", 64),
+    )
     batch = batch._replace(costs=batch.costs * torch.randint(1, 4, batch.costs.shape))
     # Greedy play, since random numbers fall differently over filler.
     agent.explore = lambda scores: as_action(query_scores(scores).argmax(1), scores.answer.argmax(1), scores)

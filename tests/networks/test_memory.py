@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from qraq import QraqError
 from qraq.networks.hops import plain_reading, sentence_vectors
 from qraq.networks.memory import MemoryNetwork
 from qraq.simulator.spec import load_spec
@@ -74,3 +75,16 @@ def test_pretraining_moves_the_word_vectors_alone():
         name for name, weights in network.named_parameters() if not torch.equal(weights, before[name])
     ] == ["readers.0.encoder.words"]
     assert all(weights.grad is None for weights in network.parameters())
+
+
+def test_an_unknown_way_of_naming_is_refused():
+    with pytest.raises(QraqError, match="canonical_names: must be true, false or from_subject"):
+        MemoryNetwork(VOCABULARY, canonical_names="subject")
+
+
+@pytest.mark.parametrize(("names", "numbers"), [(True, [0, 1, 2]), ("from_subject", [2, 1, 0])])
+def test_rooms_are_numbered_from_the_story_s_start_or_the_subject_s_last(names, numbers):
+    story = "Ben is in the hall. Ada is in the attic. Ada goes from the attic to the garden. Where is Ada?"
+    network = MemoryNetwork(VOCABULARY, canonical_names=names)
+    _, rooms = network._see(opening(batch_of(story, known=VOCABULARY)))
+    assert (rooms[0] - network.first_room).tolist() == numbers

@@ -1,9 +1,9 @@
 # @package _global_
-episodes: 3_000_000
-validate_every: 300_000
+episodes: 6_000_000
+validate_every: 600_000
 
 data:
-  train_size: 200_000  # simulating takes longer than learning
+  train_size: 300_000  # simulating takes longer than learning
 
 departures:
   canonical_names: from_subject
@@ -11,4 +11,4 @@ departures:
 
 model:
   network:
-    hops: 6
+    hops: 8

@@ -1,3 +1,3 @@
 # @package optimizer
-matrix_lr: 0.013
+matrix_lr: 0.01
 weight_decay: 0.06

@@ -1,6 +1,6 @@
 # @package _global_
-episodes: 6_000_000
-validate_every: 600_000
+episodes: 10_000_000
+validate_every: 1_000_000
 
 data:
   train_size: 300_000  # simulating takes longer than learning

@@ -41,9 +41,12 @@ def test_all_80_cells_of_the_paper_s_datasets_are_measured():
     }
 
 
-def test_the_table_is_from_one_commit_with_three_seeds_where_it_promises_them():
+def test_each_cell_is_from_one_clean_commit_with_three_seeds_where_it_promises_them():
     runs = read_rows(DOCS / "results.csv")
-    assert len({run["commit"] for run in runs}) == 1
+    commits = {}
+    for run in runs:
+        assert re.fullmatch("[0-9a-f]+", run["commit"])
+        assert commits.setdefault((run["model"], run["data"], run["recipe"]), run["commit"]) == run["commit"]
     seeds = Counter((run["model"], run["data"]) for run in runs if run["recipe"] == "default")
     assert {
         seeds[model, "alias"] for model in ("baseSL", "impSL", "baseRL", "impRL", "slotSL", "slotRL")

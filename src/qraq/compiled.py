@@ -51,12 +51,12 @@ class _DispensableCache(FunctionCache):
             super().save_overload(*arguments)
 
 
-def _compile(function: Function, inline: bool) -> Function:
+def _compile(function: Function, inline: bool, nogil: bool = False) -> Function:
     """Compile a function that allocates nothing.
 
     Such a function needs no reference counts, which would otherwise cost more than its own work.
     """
-    compiled: Any = _JIT(error_model="numpy", forceinline=inline, _nrt=False)(function)
+    compiled: Any = _JIT(error_model="numpy", forceinline=inline, nogil=nogil, _nrt=False)(function)
     users_cache, _NUMBA.CACHE_DIR = _NUMBA.CACHE_DIR, str(_CACHE)
     try:
         with suppress(RuntimeError):  # numba found nowhere to write
@@ -76,6 +76,11 @@ def kernel(function: Function) -> Function:
 def standalone_kernel(function: Function) -> Function:
     """Compile a function once, for one that is large or calls itself."""
     return _compile(function, inline=False)
+
+
+def concurrent_kernel(function: Function) -> Function:
+    """Compile a function that several threads can run at once."""
+    return _compile(function, inline=False, nogil=True)
 
 
 @partial(cast, Any)

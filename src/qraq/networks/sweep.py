@@ -5,15 +5,19 @@ Each sentence ``s`` gathers the states ``x`` of its mentions and writes a gated 
     h = relu(norm(s) Ws + x Wx + b)      s <- s + h      x <- x + sigmoid(h Wg + bg) * (clip(h Wc + bc) - x)
 
 ``plain_sweeps`` says this in torch, for any device and size. ``compiled_sweeps`` is several times faster,
-and takes single precision on the CPU, with ``width`` a multiple of 16 and ``hidden`` of 64.
+and takes single precision on the CPU, with ``width`` a multiple of 16 and ``hidden`` of 64. It shares
+the stories out among torch's threads.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm
 
@@ -81,17 +85,37 @@ def plain_sweeps(
     return sentences, slots
 
 
-def compiled_sweeps(
-    sentences: Tensor, slots: Tensor, mentions: Mentions, weights: Weights
-) -> tuple[Tensor, Tensor]:
-    sweeps, steps = len(weights.inner), pairwise(np.cumsum([0, *mentions.step_sizes]).tolist())
+def _walks(mentions: Mentions, sweeps: int) -> list[NDArray]:
+    """One for each thread. Each has stories of its own, so no two touch the same sentence or slot."""
+    story, steps = mentions.slots[:, -1].numpy(), np.arange(len(mentions.step_sizes))
+    stories = int(story.max()) + 1
+    threads = max(1, min(torch.get_num_threads(), stories // _CHUNK))
+    firsts = np.arange(threads + 1)[:, None] * stories // threads
+    rows = np.searchsorted(steps.repeat(mentions.step_sizes) * stories + story, steps * stories + firsts)
+    return [_walk(zip(starts, stops, strict=True), sweeps) for starts, stops in pairwise(rows.tolist())]
+
+
+def _walk(steps: Iterable[tuple[int, int]], sweeps: int) -> NDArray:
     spans = [(0, at, min(at + _CHUNK, stop)) for start, stop in steps for at in range(start, stop, _CHUNK)]
     walk = np.array([spans] * sweeps)
     walk[..., 0] = np.arange(sweeps)[:, None]
     backwards = _runs_backwards(np.arange(sweeps), sweeps)
     walk[backwards] = walk[backwards, ::-1]
+    return walk.reshape(-1, 3)
+
+
+def _side_by_side(run: Callable[[NDArray], Any], walks: list[NDArray]) -> list[Any]:
+    with ThreadPoolExecutor(len(walks)) as pool:
+        others = pool.map(run, walks[1:])
+        return [run(walks[0]), *others]
+
+
+def compiled_sweeps(
+    sentences: Tensor, slots: Tensor, mentions: Mentions, weights: Weights
+) -> tuple[Tensor, Tensor]:
+    walks = _walks(mentions, len(weights.inner))
     swept: tuple[Tensor, Tensor] = _Compiled.apply(
-        sentences, slots, *weights, mentions.slots.numpy(), walk.reshape(-1, 3), torch.is_grad_enabled()
+        sentences, slots, *weights, mentions.slots.numpy(), walks, torch.is_grad_enabled()
     )
     return swept
 
@@ -114,28 +138,35 @@ class _Compiled(torch.autograd.Function):
     def forward(
         ctx: Any, sentences: Tensor, slots: Tensor, inner: Tensor, outer: Tensor, *plan: Any
     ) -> tuple[Tensor, Tensor]:
-        mentioned, walk, keep = plan
+        mentioned, walks, keep = plan
         sentences, slots = _copy(sentences), _copy(slots)
-        trace = _trace(len(inner), len(sentences), inner, outer) if keep else _trace(1, _CHUNK, inner, outer)
-        weights = Weights(*_arrays(inner, outer))
-        sweep_kernels.forward(sentences.numpy(), slots.numpy(), mentioned, walk, weights, trace, keep)
-        ctx.save_for_backward(inner, outer, *map(torch.from_numpy, trace))
-        ctx.order = mentioned, walk
+        states, weights = _arrays(sentences, slots), Weights(*_arrays(inner, outer))
+        kept = _trace(len(inner), len(sentences) * keep, inner, outer)
+
+        def advance(walk: NDArray) -> None:
+            trace = kept if keep else _trace(1, _CHUNK, inner, outer)
+            sweep_kernels.forward(states[0], states[1], mentioned, walk, weights, trace, keep)
+
+        _side_by_side(advance, walks)
+        ctx.save_for_backward(inner, outer, *map(torch.from_numpy, kept))
+        ctx.order = mentioned, walks
         return sentences, slots
 
     @staticmethod
     def backward(ctx: Any, of_sentences: Tensor, of_slots: Tensor) -> tuple[Tensor | None, ...]:
-        inner, outer, *trace = ctx.saved_tensors
+        (inner, outer, *kept), (mentioned, walks) = ctx.saved_tensors, ctx.order
         of_sentences, of_slots = _copy(of_sentences), _copy(of_slots)
-        of_weights = inner.new_zeros(inner.shape), outer.new_zeros(outer.shape)
-        sweep_kernels.backward(
-            of_sentences.numpy(),
-            of_slots.numpy(),
-            ctx.order[0],
-            ctx.order[1],
-            Weights(*_arrays(inner[:, :-1].mT, outer[:, :-1].mT)),
-            Weights(*_arrays(*of_weights)),
-            Trace(*_arrays(*trace)),
-            _trace(1, _CHUNK, inner, outer),
-        )
+        of_states, trace = _arrays(of_sentences, of_slots), Trace(*_arrays(*kept))
+        transposed = Weights(*_arrays(inner[:, :-1].mT, outer[:, :-1].mT))
+
+        def retreat(walk: NDArray) -> Weights:
+            own = Weights(*_arrays(inner.new_zeros(inner.shape), outer.new_zeros(outer.shape)))
+            scratch = _trace(1, _CHUNK, inner, outer)
+            sweep_kernels.backward(
+                of_states[0], of_states[1], mentioned, walk, transposed, own, trace, scratch
+            )
+            return own
+
+        shares = zip(*_side_by_side(retreat, walks), strict=True)
+        of_weights = [torch.from_numpy(reduce(np.add, share)) for share in shares]
         return of_sentences, of_slots, *of_weights, None, None, None

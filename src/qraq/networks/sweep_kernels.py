@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qraq.compiled import kernel, standalone_kernel
+from qraq.compiled import concurrent_kernel, kernel, standalone_kernel
 from qraq.networks.lanes import LANES, add_product, clip, exp_fraction, if_below, load, store, total
 
 LIMIT = 3.0  # on a state, so that no length of story can overflow it
@@ -169,7 +169,7 @@ def _part(trace: Trace, sweep: int, start: int, stop: int) -> Trace:
     )
 
 
-@standalone_kernel
+@concurrent_kernel
 def forward(
     sentences: NDArray,
     slots: NDArray,
@@ -187,7 +187,7 @@ def forward(
         _advance(sentences[start:stop], slots, mentioned[start:stop], inner, outer, part)
 
 
-@standalone_kernel
+@concurrent_kernel
 def backward(
     of_sentences: NDArray,
     of_slots: NDArray,

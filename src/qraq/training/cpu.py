@@ -7,7 +7,7 @@ import torch
 
 from qraq.building import whole_number
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 
 
 def tune_cpu(threads: int) -> None:
@@ -16,5 +16,5 @@ def tune_cpu(threads: int) -> None:
     if platform.libc_ver()[0] == "glibc":
         # By default each step's tensors go back to the kernel, and are faulted in again by the next.
         libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
-        libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+        libc.mallopt(_M_MMAP_MAX, 0)
+        libc.mallopt(_M_TRIM_THRESHOLD, -1)  # never

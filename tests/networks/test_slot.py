@@ -3,7 +3,7 @@ import torch
 
 from qraq.networks.mentions import STORY, find_mentions
 from qraq.networks.slot import SlotNetwork
-from qraq.networks.sweep import Sweep, compiled_sweeps, joined, plain_sweeps
+from qraq.networks.sweep import Sweep, _walks, compiled_sweeps, joined, plain_sweeps
 from qraq.simulator.spec import load_spec
 from qraq.story.vocabulary import CLASS_MASK, WordClass
 from tests.helpers import COIN_FLIP, LAMP, batch_of, opening, simulated
@@ -18,10 +18,13 @@ def mentions_of(stories):
     return find_mentions(stories, torch.zeros(len(stories), 1))
 
 
-@pytest.mark.parametrize(("width", "hidden", "sweeps"), [(16, 64, 3), (32, 128, 2)])
-def test_the_compiled_sweeps_have_the_plain_ones_values_and_gradients(width, hidden, sweeps):
+@pytest.mark.parametrize(("width", "hidden", "sweeps", "threads"), [(16, 64, 3, 3), (32, 128, 2, 1)])
+def test_the_compiled_sweeps_have_the_plain_ones_values_and_gradients(
+    width, hidden, sweeps, threads, monkeypatch
+):
     torch.manual_seed(0)
-    mentions = mentions_of(simulated("mixed", 39).words)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: threads)
+    mentions = mentions_of(simulated("mixed", 39 * threads + 2).words)
     layers = [Sweep(width, hidden, inertia=0.0) for _ in range(sweeps)]
     weights = [weights for layer in layers for weights in layer.parameters()]
     for layer in layers:
@@ -38,6 +41,16 @@ def test_the_compiled_sweeps_have_the_plain_ones_values_and_gradients(width, hid
     with torch.no_grad():
         torch.testing.assert_close(compiled_sweeps(*starts, mentions, joined(layers)), ends, rtol=0, atol=0)
     torch.testing.assert_close(ends, tuple(results[0][:2]), rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.parametrize(("stories", "threads", "busy"), [(1, 4, 1), (70, 8, 2), (131, 4, 4)])
+def test_threads_share_out_every_sentence_and_no_slot(stories, threads, busy, monkeypatch):
+    monkeypatch.setattr(torch, "get_num_threads", lambda: threads)
+    mentions = mentions_of(simulated("mixed", stories).words)
+    shares = [[row for _, *span in walk for row in range(*span)] for walk in _walks(mentions, sweeps=1)]
+    assert len(shares) == busy
+    assert sorted(row for rows in shares for row in rows) == list(range(len(mentions.slots)))
+    assert sum(len(mentions.slots[rows].unique()) for rows in shares) == len(mentions.classes)
 
 
 def test_mentions_share_a_slot_when_they_are_one_word_of_one_story():

@@ -129,7 +129,7 @@ def test_hydra_and_the_api_read_every_dataset_alike(tmp_path, monkeypatch):
 def nudged(value):
     if isinstance(value, list):
         return [nudged(item) for item in value]
-    return not value if isinstance(value, bool) else value * 2 if isinstance(value, int) else value / 2 + 0.01
+    return not value if isinstance(value, bool) else value * 2 if isinstance(value, int) else value / 2 or 0.1
 
 
 @pytest.mark.parametrize("model", choices("model"))
@@ -153,7 +153,7 @@ def test_every_setting_of_a_model_changes_what_it_learns(model, tmp_path):
     if stock.reward:
         stock.reward.query = -0.5  # dear enough to decide whether an untrained agent asks
     if stock.reward and stock.reward.curriculum:
-        stock.reward.curriculum |= {"max_share": 0.9, "patience": 1}
+        stock.reward.curriculum.update(max_share=0.9, patience=1)
 
     def weights(name, config):
         train(OmegaConf.to_container(config, resolve=True) | {"run_dir": str(tmp_path / name)})

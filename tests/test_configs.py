@@ -153,7 +153,7 @@ def test_every_setting_of_a_model_changes_what_it_learns(model, tmp_path):
     if stock.reward:
         stock.reward.query = -0.5  # dear enough to decide whether an untrained agent asks
     if stock.reward and stock.reward.curriculum:
-        stock.reward.curriculum.update(max_share=0.9, patience=1)
+        stock.reward.curriculum.update(max_share=0.35, patience=1)  # so that each can end the phase
 
     def weights(name, config):
         train(OmegaConf.to_container(config, resolve=True) | {"run_dir": str(tmp_path / name)})
